@@ -32,11 +32,11 @@ public final class Predicates {
     return call(Operator.COALESCE, List.of(operand, new Expr.Literal(true, Type.Scalar.BOOL)));
   }
 
-  public static Expr equal(Column left, Column right) {
+  public static Expr.Call equal(Column left, Column right) {
     return call(Operator.EQUAL, List.of(new Expr.Ref(left), new Expr.Ref(right)));
   }
 
-  private static Expr call(Operator operator, List<Expr> operands) {
+  private static Expr.Call call(Operator operator, List<Expr> operands) {
     return new Expr.Call(operator, operands, Type.Scalar.BOOL, Span.NONE);
   }
 }

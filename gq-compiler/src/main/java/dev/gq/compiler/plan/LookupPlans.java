@@ -86,6 +86,11 @@ final class LookupPlans {
 
   /** {@code candidate} is {@code unplanned}, perhaps with a {@link Feed} at its source. */
   Optional<Term> plan(Term candidate, Term unplanned, boolean isResult) {
+    Rivals rivals = new Rivals(form -> asItStands(form, unplanned, isResult), estimator, fresh);
+    return asItStands(candidate, unplanned, isResult).map(plan -> rivals.best(candidate, plan));
+  }
+
+  private Optional<Lookups> asItStands(Term candidate, Term unplanned, boolean isResult) {
     Term ordered = order(candidate, support.level().includes(Lookups.Level.GROUPS));
     // Subtotals need all rows to be held, which may be too many.
     return placed(candidate, ordered, unplanned, isResult)
@@ -107,7 +112,7 @@ final class LookupPlans {
         order);
   }
 
-  private Optional<Term> placed(Term candidate, Term ordered, Term unplanned, boolean isResult) {
+  private Optional<Lookups> placed(Term candidate, Term ordered, Term unplanned, boolean isResult) {
     boolean isFed = Terms.all(candidate).stream().anyMatch(Feed.class::isInstance);
     Term body =
         RuleRunner.run(

@@ -5,6 +5,7 @@ import dev.gq.compiler.analysis.Terms;
 import dev.gq.compiler.ir.Term;
 import dev.gq.compiler.plan.cost.Estimator;
 import dev.gq.compiler.plan.cost.Statistics;
+import dev.gq.compiler.plan.node.EdgeScan;
 import dev.gq.compiler.plan.node.Feed;
 import dev.gq.compiler.plan.node.GraphRecursion;
 import dev.gq.compiler.plan.node.Intersect;
@@ -83,8 +84,14 @@ public final class Remarks {
       return Optional.of("only the distinct ends are read");
     } else if (term instanceof Term.Repeat) {
       return Optional.of("nothing reads that branch, so it is counted");
-    } else if (term instanceof Probe) {
-      return Optional.of("the other side is the same for each row");
+    } else if (term instanceof EdgeScan) {
+      return Optional.of("their own values rule out edges before their ends are read");
+    } else if (term instanceof Probe probe) {
+      return Optional.of(
+          FreeColumns.of(probe.table()).stream()
+              .map(node -> "the other side is the same for each row of one " + node)
+              .findAny()
+              .orElse("the other side is the same for each row"));
     } else if (term instanceof Split) {
       return Optional.of("tasks share out the rows here");
     } else if (term instanceof Feed) {

@@ -39,6 +39,9 @@ final class BestFirst {
   private final int[] offeredLevels = new int[MOST_OFFERS];
   private int offers;
 
+  /** The codes that the targets of some edges have so far. */
+  private final long[] rivals = new long[MOST_OFFERS];
+
   /** The worst code that was offered, taken or not. */
   private long worst;
 
@@ -140,6 +143,10 @@ final class BestFirst {
     long code = best[node];
     long held = rule.decode(code);
     int level = levels[node] + 1;
+    // Stores at places that depend on these loads would keep them from overlapping.
+    for (int edge = from; edge < to; edge++) {
+      rivals[edge - from] = best[targets[edge]];
+    }
     int count = offers;
     for (int edge = from; edge < to; edge++) {
       // A sum that wraps around, or is infinite, fails one of the two tests of the range.
@@ -154,7 +161,7 @@ final class BestFirst {
       offeredCodes[count] = next;
       offeredLevels[count] = level;
       // Halves cannot overflow, and let through at most one code too many.
-      count += (int) (~((best[targets[edge]] >> 1) - (next >> 1)) >>> 63);
+      count += (int) (~((rivals[edge - from] >> 1) - (next >> 1)) >>> 63);
     }
     offers = count;
     return true;

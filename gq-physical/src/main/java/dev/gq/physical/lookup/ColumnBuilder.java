@@ -80,10 +80,17 @@ final class ColumnBuilder {
     Dictionary.Codes coded =
         type == Scalar.STRING && dictionary.isWorthTrying() ? encode(dictionary) : null;
     if (coded != null) {
-      return new KeyedColumn.Page(present, bits, new byte[0], coded.texts(), true, coded.bytes());
+      return new KeyedColumn.Page(
+          present, bits, false, new byte[0], coded.texts(), true, coded.bytes());
     }
     return new KeyedColumn.Page(
-        present, bits, Arrays.copyOf(text, textLength), objects, false, textLength + objectBytes);
+        present,
+        bits,
+        type.isFloat(),
+        Arrays.copyOf(text, textLength),
+        objects,
+        false,
+        textLength + objectBytes);
   }
 
   /** Replaces the texts by their codes, if they are few and short; else gives null. */

@@ -7,6 +7,9 @@ import dev.gq.physical.table.TableLayout;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -27,10 +30,17 @@ public final class KeyedColumn extends Paged<KeyedColumn.Page> {
       return RangeReader.isPaged(table);
     }
 
+    public boolean isNullable() {
+      return table.layout().column(column).nullable();
+    }
+
     Type type() {
       return table.layout().column(column).type();
     }
   }
+
+  /** The bits of the least and of the greatest value of a page, if any {@code exist}. */
+  public record Extremes(long least, long greatest, boolean exist) {}
 
   /** The values of consecutive keys, each at {@code key & MASK}. A key without a row is null. */
   public static final class Page {
@@ -53,10 +63,12 @@ public final class KeyedColumn extends Paged<KeyedColumn.Page> {
 
     private final boolean isCoded;
     private final long bytes;
+    private final Extremes extremes;
 
     Page(
         long[] present,
         long[] bits,
+        boolean areFloats,
         byte[] text,
         Object @Nullable [] objects,
         boolean isCoded,
@@ -71,6 +83,7 @@ public final class KeyedColumn extends Paged<KeyedColumn.Page> {
           high = Math.max(high, bits[i]);
         }
       }
+      this.extremes = areFloats && low < 0 ? ofFloats(bits) : new Extremes(low, high, low <= high);
       int needed = Long.SIZE - Long.numberOfLeadingZeros((high - low) | 1);
       this.least = low;
       this.width = Integer.SIZE - Integer.numberOfLeadingZeros(needed - 1);
@@ -83,6 +96,22 @@ public final class KeyedColumn extends Paged<KeyedColumn.Page> {
       this.objects = objects;
       this.isCoded = isCoded;
       this.bytes = (long) Long.BYTES * (present.length + words.length) + objectBytes;
+    }
+
+    /** The raw bits of negative floats run against their values. */
+    private Extremes ofFloats(long[] bits) {
+      LongUnaryOperator flip = raw -> raw ^ ((raw >> 63) & Long.MAX_VALUE);
+      LongSummaryStatistics ranks =
+          IntStream.range(0, Pages.SIZE)
+              .filter(i -> !isNull(i))
+              .mapToLong(i -> flip.applyAsLong(bits[i]))
+              .summaryStatistics();
+      return new Extremes(flip.applyAsLong(ranks.getMin()), flip.applyAsLong(ranks.getMax()), true);
+    }
+
+    /** Of a column whose values are their {@link #bits}. */
+    public Extremes extremes() {
+      return extremes;
     }
 
     public boolean hasNulls() {

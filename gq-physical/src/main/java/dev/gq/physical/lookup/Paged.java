@@ -5,6 +5,8 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,21 @@ abstract class Paged<P> extends LookupCache.Entry {
       readAround(ahead);
     }
     return readAround(index);
+  }
+
+  /** Starts to read all pages on another thread, if they would stay resident. */
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // A reader that needs a page meets its error itself.
+  public final void readAhead() {
+    if (totalBytes() <= LookupCache.mostAtOnce() && hasUnread()) {
+      CompletableFuture.runAsync(
+          () ->
+              IntStream.range(0, pages.length).filter(at -> pages[at] == null).forEach(this::load));
+    }
+  }
+
+  private synchronized boolean hasUnread() {
+    return beingRead.isEmpty() && IntStream.range(0, pages.length).anyMatch(this::isMissing);
   }
 
   /** Where another thread is reading a long stretch, what follows it is read in the meantime. */

@@ -10,11 +10,11 @@ public final class Pages {
   private Pages() {}
 
   /** How many pages the keys below the bound take; at least one. */
-  static int count(long keyBound) {
+  public static int count(long keyBound) {
     return Math.toIntExact((keyBound >>> BITS) + 1);
   }
 
-  static long firstKey(int page) {
+  public static long firstKey(int page) {
     return (long) page << BITS;
   }
 }

@@ -25,7 +25,7 @@ public final class DistinctRows implements Serializable {
   /** A row's hash in the high half and its number, plus one, in the low half; 0 if free. */
   private long[] slots = new long[LEAST_SLOTS];
 
-  private transient long @Nullable [] hashes;
+  private transient long @Nullable [] batchHashes;
   private transient @Nullable DenseKeys dense;
 
   public DistinctRows(ValueType... types) {
@@ -58,6 +58,17 @@ public final class DistinctRows implements Serializable {
     return (int) slots[slot(values, hash(values))] - 1;
   }
 
+  /** As {@link #find} for each row of a batch. */
+  public void findAll(Vector[] values, int size, int[] numbers) {
+    long[] hashes = findMost(values, size, numbers);
+    Cell[] cells = Cell.blanks(types.length);
+    for (int row = 0; row < size; row++) {
+      if (numbers[row] < 0) {
+        numbers[row] = (int) slots[slot(read(values, row, cells), (int) hashes[row])] - 1;
+      }
+    }
+  }
+
   /** As {@link #find}, but a new row is added. */
   public int add(Cell[] values) {
     return add(values, hash(values));
@@ -65,12 +76,11 @@ public final class DistinctRows implements Serializable {
 
   /** Numbers a batch of rows, as {@link #add} would one after the other. */
   public void addAll(Vector[] values, int size, int[] numbers) {
-    if (hashes == null) {
-      hashes = new long[Vector.SIZE];
-      dense = Stream.of(types).anyMatch(ValueType::isObject) ? null : new DenseKeys(types.length);
+    if (dense == null && Stream.of(types).noneMatch(ValueType::isObject)) {
+      dense = new DenseKeys(types.length);
     }
     if (dense == null || !dense.find(values, size, numbers)) {
-      addByHash(values, size, hashes, numbers);
+      addByHash(values, size, numbers);
       return;
     }
     int missing = 0;
@@ -79,7 +89,7 @@ public final class DistinctRows implements Serializable {
     }
     boolean areMany = missing > size / 4;
     if (areMany) {
-      addByHash(values, size, hashes, numbers);
+      addByHash(values, size, numbers);
     }
     Cell[] cells = Cell.blanks(types.length);
     for (int row = 0; missing > 0 && row < size; row++) {
@@ -97,8 +107,23 @@ public final class DistinctRows implements Serializable {
     return into;
   }
 
-  /** Each step is taken for all rows before the next. */
-  private void addByHash(Vector[] values, int size, long[] hashes, int[] numbers) {
+  private void addByHash(Vector[] values, int size, int[] numbers) {
+    long[] hashes = findMost(values, size, numbers);
+    Cell[] cells = Cell.blanks(types.length);
+    for (int row = 0; row < size; row++) {
+      if (numbers[row] < 0) {
+        numbers[row] = add(read(values, row, cells), (int) hashes[row]);
+      }
+    }
+  }
+
+  /**
+   * Gives the hashes, and a number below 0 to the rows that are new or whose hash is another's.
+   * Each step is taken for all rows before the next.
+   */
+  private long[] findMost(Vector[] values, int size, int[] numbers) {
+    long[] hashes = batchHashes != null ? batchHashes : new long[Vector.SIZE];
+    batchHashes = hashes;
     Arrays.fill(hashes, 0, size, 0);
     for (int column = 0; column < types.length; column++) {
       mix(hashes, values[column], types[column], size);
@@ -107,12 +132,7 @@ public final class DistinctRows implements Serializable {
     for (int column = 0; column < types.length; column++) {
       rows.dropOthers(numbers, size, column, values[column]);
     }
-    Cell[] cells = Cell.blanks(types.length);
-    for (int row = 0; row < size; row++) {
-      if (numbers[row] < 0) {
-        numbers[row] = add(read(values, row, cells), (int) hashes[row]);
-      }
-    }
+    return hashes;
   }
 
   private static void mix(long[] hashes, Vector values, ValueType type, int size) {

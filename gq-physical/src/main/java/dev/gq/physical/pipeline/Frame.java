@@ -136,11 +136,16 @@ public final class Frame {
 
   /** Creates the cursor of rows that every task lists, and whose rounds only the first reports. */
   public Cursor inEveryTask(Pipe rows) {
+    return inEveryTask(() -> rows.create(this));
+  }
+
+  /** Likewise for whatever else lists them. */
+  public <T> T inEveryTask(Supplier<T> create) {
     boolean enclosing = repeatsFirstTask;
     repeatsFirstTask = task > 0;
-    Cursor cursor = rows.create(this);
+    T rows = create.get();
     repeatsFirstTask = enclosing;
-    return cursor;
+    return rows;
   }
 
   /** For work that tasks would have to repeat. What follows may then take as many steps more. */

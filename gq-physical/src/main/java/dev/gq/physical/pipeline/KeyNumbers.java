@@ -19,6 +19,9 @@ public abstract class KeyNumbers {
   /** The number of the key that cells which are up to date hold, or -1. */
   public abstract int find(Cell[] keys);
 
+  /** As {@link #find} for each row of a batch. */
+  public abstract void findAll(Vector[] keys, int size, int[] numbers);
+
   /** As {@link #find}, but a new key is added. */
   public abstract int add(Cell[] keys);
 
@@ -69,11 +72,17 @@ public abstract class KeyNumbers {
     }
 
     @Override
-    public void addAll(Vector[] keys, int size, int[] numbers) {
+    public void findAll(Vector[] keys, int size, int[] numbers) {
       Vector nodes = keys[0];
       for (int row = 0; row < size; row++) {
         numbers[row] = find(nodes.node(row) + 1);
       }
+    }
+
+    @Override
+    public void addAll(Vector[] keys, int size, int[] numbers) {
+      Vector nodes = keys[0];
+      findAll(keys, size, numbers);
       for (int row = 0; row < size; row++) {
         if (numbers[row] < 0) {
           numbers[row] = add(nodes.node(row) + 1);
@@ -130,8 +139,19 @@ public abstract class KeyNumbers {
 
     @Override
     public int find(Cell[] keys) {
-      int first = firsts.find(keys);
-      long entry = first < 0 ? 0 : words[slot(tables.getInt(first), place(keys[1]) + 1)];
+      return find(firsts.find(keys), place(keys[1]) + 1);
+    }
+
+    @Override
+    public void findAll(Vector[] keys, int count, int[] numbers) {
+      firsts.findAll(keys, count, numbers);
+      for (int row = 0; row < count; row++) {
+        numbers[row] = find(numbers[row], keys[1].node(row) + 2);
+      }
+    }
+
+    private int find(int first, int second) {
+      long entry = first < 0 ? 0 : words[slot(tables.getInt(first), second)];
       return entry == 0 ? -1 : (int) entry;
     }
 
@@ -228,6 +248,11 @@ public abstract class KeyNumbers {
     @Override
     public int find(Cell[] keys) {
       return rows.find(keys);
+    }
+
+    @Override
+    public void findAll(Vector[] keys, int size, int[] numbers) {
+      rows.findAll(keys, size, numbers);
     }
 
     @Override

@@ -8,7 +8,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 
 /** A logical plan that may have its rows at hand sooner than Spark could plan it. */
 public interface DriverRows {
-  /** All rows, if the driver can compute them alone in a few milliseconds. */
+  /** All rows, if the driver can compute them sooner without a job. */
   Optional<List<InternalRow>> rowsOnDriver();
 
   /** The rows of a DataFrame that is just such a plan. */

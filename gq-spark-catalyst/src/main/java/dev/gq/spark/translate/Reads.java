@@ -9,6 +9,7 @@ import dev.gq.compiler.ir.Column;
 import dev.gq.compiler.ir.DeepStack;
 import dev.gq.compiler.ir.Term;
 import dev.gq.compiler.plan.Planner;
+import dev.gq.compiler.plan.cost.Statistics;
 import dev.gq.compiler.plan.node.Lookups;
 import dev.gq.physical.rank.exec.DriverRead;
 import dev.gq.physical.scan.Snapshot;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -33,9 +35,16 @@ final class Reads implements Context.Dispatch {
   private final SparkSession spark;
   private final Snapshot snapshot;
   private final BoundQuery query;
+  private final UnaryOperator<Statistics> believed;
   private final FreshColumns fresh = new FreshColumns();
 
   Reads(SparkSession spark, Snapshot snapshot, BoundQuery query) {
+    this(spark, snapshot, query, UnaryOperator.identity());
+  }
+
+  Reads(
+      SparkSession spark, Snapshot snapshot, BoundQuery query, UnaryOperator<Statistics> believed) {
+    this.believed = believed;
     this.spark = spark;
     this.snapshot = snapshot;
     this.query = query;
@@ -72,7 +81,7 @@ final class Reads implements Context.Dispatch {
   }
 
   private Planner planner(Context context) {
-    return new Planner(new SparkEngine(context), fresh);
+    return new Planner(new SparkEngine(context, believed.apply(context.statistics())), fresh);
   }
 
   private LogicalPlan shown(Context context, Term planned) {

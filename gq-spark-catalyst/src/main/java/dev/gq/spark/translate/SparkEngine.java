@@ -17,11 +17,7 @@ import dev.gq.spark.translate.rank.RankTranslator;
 import dev.gq.spark.translate.relation.Context;
 
 /** What Spark can run in this session, as the planner needs to know it. */
-record SparkEngine(Context context) implements Engine {
-  @Override
-  public Statistics statistics() {
-    return context.statistics();
-  }
+record SparkEngine(Context context, Statistics statistics) implements Engine {
 
   @Override
   public Lookups.Level lookups() {
@@ -62,7 +58,7 @@ record SparkEngine(Context context) implements Engine {
   @Override
   public boolean canJoin(ListUnion union) {
     FilteredHop hop = union.hop();
-    Statistics statistics = statistics();
+
     return !(union.kept().isEmpty() && FreeColumns.of(union).isEmpty())
         && AdjacencyJoins.canUnite(
             statistics.edges(hop.selector()),

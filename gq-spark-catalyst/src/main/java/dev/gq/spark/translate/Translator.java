@@ -7,6 +7,7 @@ import dev.gq.compiler.bind.BoundQuery;
 import dev.gq.compiler.ir.DeepStack;
 import dev.gq.compiler.ir.Plan;
 import dev.gq.compiler.ir.Term;
+import dev.gq.compiler.plan.cost.Statistics;
 import dev.gq.fix.FixStrategy;
 import dev.gq.physical.join.AdjacencyStrategy;
 import dev.gq.physical.join.KeepInOneTask;
@@ -18,6 +19,7 @@ import dev.gq.physical.write.Transaction;
 import dev.gq.spark.translate.lookup.LookupStrategy;
 import dev.gq.spark.translate.relation.SubplanExec;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.SparkSession;
@@ -31,9 +33,15 @@ public final class Translator {
 
   /** Plans a read over the snapshot. No job runs until the plan does. */
   public static Translation read(SparkSession spark, Snapshot snapshot, BoundQuery query) {
+    return read(spark, snapshot, query, UnaryOperator.identity());
+  }
+
+  /** Likewise, by other statistics than the true ones. That lets a small graph test any plan. */
+  public static Translation read(
+      SparkSession spark, Snapshot snapshot, BoundQuery query, UnaryOperator<Statistics> believed) {
     install(spark);
     Term written = ((Plan.Read) query.plan()).term();
-    return DeepStack.call(() -> new Reads(spark, snapshot, query).result(written));
+    return DeepStack.call(() -> new Reads(spark, snapshot, query, believed).result(written));
   }
 
   /** Runs the statements of a write in the transaction. */

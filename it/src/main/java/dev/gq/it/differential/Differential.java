@@ -3,30 +3,45 @@ package dev.gq.it.differential;
 import static java.util.stream.Collectors.joining;
 
 import dev.gq.compiler.diagnostic.GqException;
+import dev.gq.compiler.plan.cost.Statistics;
 import dev.gq.it.LocalSpark;
 import dev.gq.it.differential.Report.Verdict;
 import dev.gq.it.generate.RandomGraph;
 import dev.gq.it.reference.MemoryGraph;
 import dev.gq.it.reference.ReferenceEngine;
+import dev.gq.physical.graph.GraphStore;
+import dev.gq.physical.scan.Snapshot;
+import dev.gq.physical.spark.GqDataFrame;
 import dev.gq.physical.storage.RecentValues;
 import dev.gq.spark.Gq;
 import dev.gq.spark.GqGraph;
 import dev.gq.spark.Load;
 import dev.gq.spark.result.ResultRows;
+import dev.gq.spark.translate.Translation;
+import dev.gq.spark.translate.Translator;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** Compares the engine with the reference interpreter on generated graphs and reads. */
 public final class Differential {
   /** Consecutive seeds share a graph, since a load costs as much as many reads. */
   private static final int READS_PER_GRAPH = 100;
+
+  /** For how many made-up sizes a read is planned, to find the operators that it can use. */
+  private static final int SIZES = 12;
 
   private static final int FRAMES_SHOWN = 6;
   private static final RecentValues<Long, MemoryGraph> GRAPHS = new RecentValues<>(1);
@@ -55,6 +70,38 @@ public final class Differential {
     check(draw(seed), stored.computeIfAbsent(seed / READS_PER_GRAPH, this::store));
   }
 
+  /**
+   * Runs a read by each kind of look-ups and by joins, and under each with every operator that the
+   * planner chooses for some sizes of the tables.
+   */
+  public void checkEachOperator(long seed) {
+    Trial trial = draw(seed);
+    stored.computeIfAbsent(seed / READS_PER_GRAPH, this::store);
+    Snapshot snapshot = GraphStore.open(spark, uriOf(seed / READS_PER_GRAPH)).latest();
+    for (String lookups : Setup.LOOKUPS) {
+      Setup setup = Setup.of(seed).with(lookups);
+      Set<String> tried = new HashSet<>();
+      for (int sizes = 0; sizes < SIZES; sizes++) {
+        long madeUp = seed * SIZES + sizes;
+        UnaryOperator<Statistics> believed = truth -> new MadeUpSizes(truth, madeUp);
+        check(
+            trial,
+            setup,
+            setup + ", sizes " + madeUp,
+            () -> {
+              Translation read = Translator.read(spark, snapshot, trial.query(), believed);
+              Set<String> operators = Operators.in(read.term());
+              operators.add("any");
+              if (!tried.addAll(operators)) {
+                return Optional.empty();
+              }
+              operators.forEach(name -> report.ran(lookups + ": " + name));
+              return Optional.of(GqDataFrame.of(spark, read.plan()));
+            });
+      }
+    }
+  }
+
   /** Runs some writes on a graph of its own, with some reads after each. */
   public void checkWrites(long graphSeed, int writes, int readsEach) {
     GqGraph graph = store(graphSeed);
@@ -75,25 +122,32 @@ public final class Differential {
   }
 
   private void check(Trial trial, GqGraph graph) {
-    long seed = trial.seed();
+    Setup setup = Setup.of(trial.seed());
+    check(
+        trial,
+        setup,
+        setup.toString(),
+        () -> Optional.of(graph.query(trial.read().source(), trial.params())));
+  }
+
+  /** {@code read} gives no rows where they are not worth comparing. */
+  private void check(Trial trial, Setup setup, String how, Supplier<Optional<Dataset<Row>>> read) {
     List<List<Object>> rows;
     try {
-      rows =
-          Setup.of(seed)
-              .apply(
-                  spark,
-                  () -> ResultRows.collect(graph.query(trial.read().source(), trial.params())));
+      rows = setup.apply(spark, () -> read.get().map(ResultRows::collect)).orElse(null);
     } catch (Exception | AssertionError | StackOverflowError e) { // Spark throws checked ones too.
       Optional<GqException> error = GqException.find(e);
       if (error.filter(found -> trial.expected().codes().contains(found.code())).isPresent()) {
         report.agree(trial, Verdict.SAME_ERROR);
       } else {
-        fault(trial, error.map(Throwable::getMessage).orElseGet(() -> describe(e)));
+        fault(trial, how, error.map(Throwable::getMessage).orElseGet(() -> describe(e)));
       }
       return;
     }
-    if (!trial.accepts(rows)) {
-      fault(trial, rows.size() + " rows\n" + trial.json(rows));
+    if (rows == null) {
+      return;
+    } else if (!trial.accepts(rows)) {
+      fault(trial, how, rows.size() + " rows\n" + trial.json(rows));
     } else if (!trial.expected().codes().isEmpty()) {
       report.agree(trial, Verdict.ERROR_NOT_NEEDED);
     } else {
@@ -113,21 +167,21 @@ public final class Differential {
                 RandomGraph.SCHEMA, RandomGraph.generate(seed / READS_PER_GRAPH).seed()));
   }
 
-  private void fault(Trial trial, String actual) {
+  private void fault(Trial trial, String how, String actual) {
     report.fault(
         trial.seed(),
         "# seed %d, indexes %s, %s\n%s# The engine gave: %s\n"
             .formatted(
                 trial.seed(),
                 indexes(trial.seed() / READS_PER_GRAPH),
-                Setup.of(trial.seed()),
+                how,
                 trial.asStep(),
                 actual.strip().replace("\n", "\n# ")));
   }
 
   private GqGraph store(long graphSeed) {
     RandomGraph data = RandomGraph.generate(graphSeed);
-    String uri = scratch.resolve("graph-" + graphSeed).toString();
+
     // Tables this small would have no stored adjacency, or one that every write makes anew.
     spark.conf().set("spark.gq.derived.leastRows", graphSeed % 4 == 1 ? 1000 : 1);
     spark.conf().set("spark.gq.derived.stalePercent", graphSeed % 5 == 4 ? 10 : 1_000_000);
@@ -136,7 +190,7 @@ public final class Differential {
         .apply(
             spark,
             () -> {
-              GqGraph graph = Gq.create(spark, uri, RandomGraph.SCHEMA_TEXT);
+              GqGraph graph = Gq.create(spark, uriOf(graphSeed), RandomGraph.SCHEMA_TEXT);
               Indexes indexes = indexes(graphSeed);
               load(graph, indexes == Indexes.STALE ? data.draft() : data.seed());
               if (indexes != Indexes.NONE && graph.index().isEmpty()) {
@@ -150,6 +204,10 @@ public final class Differential {
               }
               return graph;
             });
+  }
+
+  private String uriOf(long graphSeed) {
+    return scratch.resolve("graph-" + graphSeed).toString();
   }
 
   private static void load(GqGraph graph, String lines) {

@@ -21,6 +21,7 @@ public final class Report {
 
   private final SortedMap<Verdict, Integer> verdicts = new TreeMap<>();
   private final SortedMap<String, Integer> operators = new TreeMap<>();
+  private final SortedMap<String, Integer> planned = new TreeMap<>();
   private final SortedMap<Long, String> faults = new TreeMap<>();
 
   /** The seeds on which the engine and the interpreter differ. */
@@ -30,6 +31,10 @@ public final class Report {
 
   public int count(Verdict verdict) {
     return verdicts.getOrDefault(verdict, 0);
+  }
+
+  void ran(String operator) {
+    planned.merge(operator, 1, Integer::sum);
   }
 
   void agree(Trial trial, Verdict verdict) {
@@ -49,6 +54,11 @@ public final class Report {
             .sorted(Comparator.comparingInt(String::length))
             .map(fault -> fault + "\n")
             .collect(joining())
-        + ("Agreeing reads that use each operator: " + operators + "\nVerdicts: " + verdicts);
+        + ("Agreeing reads that use each operator: "
+            + operators
+            + "\nRuns with each forced operator: "
+            + planned
+            + "\nVerdicts: "
+            + verdicts);
   }
 }

@@ -32,7 +32,7 @@ record Setup(
                   "gq.differential.strategies", "auto,auto,auto,local,partitioned,general")
               .split(",", -1));
 
-  private static final List<String> LOOKUPS =
+  static final List<String> LOOKUPS =
       List.of(System.getProperty("gq.differential.lookups", "auto,tasks,off").split(",", -1));
 
   /** So little that tables do not fit, or that groups outgrow it and need their fallback. */
@@ -51,6 +51,19 @@ record Setup(
         random.nextBoolean(),
         LOOKUPS.get(random.nextInt(LOOKUPS.size())),
         random.nextInt(6) == 0 ? random.nextInt(200, SCANT_BYTES) : 1L << 28);
+  }
+
+  Setup with(String otherLookups) {
+    return new Setup(
+        pushdown,
+        adaptive,
+        partitions,
+        strategy,
+        broadcast,
+        evaluation,
+        abroad,
+        otherLookups,
+        lookupBytes);
   }
 
   /** Runs an action under these settings. The JVM's zone and locale are restored afterwards. */

@@ -53,6 +53,16 @@ final class PatternWriter {
 
   /** A block with a small pattern, which may narrow a set around it. */
   Match block(Match around) {
+    List<Variable> people =
+        around.block().nodes().stream().filter(node -> node.type().equals(Author.PERSON)).toList();
+    if (people.size() > 1 && dice.percent(40)) {
+      Match tied = around.block();
+      author.triples.bridge(tied, people.get(0), dice.pick(people.subList(1, people.size())));
+      if (dice.percent(40)) {
+        author.conditions.restrict(tied);
+      }
+      return tied;
+    }
     List<Variable> sets =
         around.visible().stream()
             .filter(each -> each.type() instanceof Type.Node node && node.isSet())

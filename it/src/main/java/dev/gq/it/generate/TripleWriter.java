@@ -130,6 +130,13 @@ final class TripleWriter {
     }
   }
 
+  /** Adds two hops that lead from one node to another of its type. */
+  void bridge(Match match, Variable first, Variable last) {
+    Variable middle = step(match, first, dice.percent(10));
+    boolean forward = dice.percent(50);
+    hop(match, loop(last.type()), forward ? middle : last, forward ? last : middle, false);
+  }
+
   private Route loop(Type type) {
     return dice.pick(routes(route -> route.source().equals(type) && route.target().equals(type)));
   }

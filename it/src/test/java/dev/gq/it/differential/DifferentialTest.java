@@ -29,14 +29,30 @@ class DifferentialTest {
   private static final int SAMPLE = 2000;
   private static final Path REPRODUCERS = Path.of("target/differential");
 
+  private static final String FORCED_SEEDS =
+      System.getProperty("gq.differential.forced", "200..220");
+
   @Test
   void engineAgreesWithTheInterpreter(@TempDir Path scratch) throws IOException {
     Differential differential = new Differential(scratch);
-    Arrays.stream(SEEDS.split(",", -1))
-        .flatMapToLong(DifferentialTest::range)
-        .filter(DifferentialTest::isWanted)
-        .forEach(differential::check);
+    seeds(SEEDS).forEach(differential::check);
+    assertNoFault(differential);
+  }
 
+  @Test
+  void everyOperatorAgreesWithTheInterpreter(@TempDir Path scratch) throws IOException {
+    Differential differential = new Differential(scratch);
+    seeds(FORCED_SEEDS).forEach(differential::checkEachOperator);
+    assertNoFault(differential);
+  }
+
+  private static LongStream seeds(String ranges) {
+    return Arrays.stream(ranges.split(",", -1))
+        .flatMapToLong(DifferentialTest::range)
+        .filter(DifferentialTest::isWanted);
+  }
+
+  private static void assertNoFault(Differential differential) throws IOException {
     Report report = differential.report();
     System.out.println(report);
     for (long seed : report.faults()) {

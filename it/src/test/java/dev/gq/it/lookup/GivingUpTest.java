@@ -25,12 +25,13 @@ class GivingUpTest {
   /** Holds the lists and the columns, but no more than some ten thousand rows. */
   private static final String SCANT = "6000000";
 
-  private static final String FROM_HUB = "$a knows $b, $b knows $c } where $a.n = " + ranked(0);
+  private static final String HUBS = IntStream.range(0, 8).mapToObj(rank -> "" + ranked(rank)).collect(joining(", "));
+private static final String FROM_HUB = "$a knows $b, $b knows $c } where $a.n = " + ranked(0);
   private static final String HUB_WALKS =
       " from e x join e y on y.a = x.b join p on n = y.b where x.a = " + ranked(0);
 
   @Test
-  void theDriverGivesUpForTasks() throws SQLException {
+  void theDriverGivesUpForItsThreads() throws SQLException {
     String text =
         """
         query q() {
@@ -46,7 +47,7 @@ class GivingUpTest {
     for (int rank : new int[] {60_000, 0}) {
       String read = text.formatted(ranked(rank));
       assertThat(graph.explain(read)).contains("Lookups (driver first)");
-      assertThat(jobsOf(graph.query(read), sql + ranked(rank))).isEqualTo(rank == 0 ? 1 : 0);
+      assertThat(jobsOf(graph.query(read), sql + ranked(rank))).isZero();
     }
   }
 
@@ -66,8 +67,18 @@ class GivingUpTest {
   }
 
   @Test
+  void threadsGiveUpOnRowsThatCanBeStreamed() throws SQLException {
+    String text =
+        "query q() { match { $a knows $b, $b knows $c } where $a.n in [%s] return { $b.n as b, $c.n as c } }"
+            .formatted(HUBS);
+    String sql = "select x.b, y.b from e x join e y on y.a = x.b where x.a in (" + HUBS + ")";
+
+    assertThat(jobsOf(SkewedGraph.open(MEMORY, SCANT).query(text), sql)).isEqualTo(1);
+  }
+
+  @Test
   void theDriverGivesUpOnTheRowsThatFollowACut() throws SQLException {
-    String hubs = IntStream.range(0, 8).mapToObj(rank -> "" + ranked(rank)).collect(joining(", "));
+    
     String text =
         """
         query q() {
@@ -75,8 +86,8 @@ class GivingUpTest {
                   $a knows $b, $b knows $c }
           return { $b.n as b, $c.n as c }
         }"""
-            .formatted(hubs);
-    String sql = "select x.b, y.b from e x join e y on y.a = x.b where x.a in (" + hubs + ")";
+            .formatted(HUBS);
+    String sql = "select x.b, y.b from e x join e y on y.a = x.b where x.a in (" + HUBS + ")";
 
     assertThat(jobsOf(SkewedGraph.open(MEMORY, SCANT).query(text), sql)).isGreaterThan(1);
   }

@@ -75,6 +75,62 @@ class LargeReadsTest {
                 + " order { t desc, x, y } limit 50",
             "select team, a, b from e join p on n = b order by 1 desc nulls last, 2, 3 limit 50"),
         arguments(
+            "the greatest floats, whose pages are visited best first",
+            "Scan b#",
+            "match { $a knows $b } return { $b.score as s, $a.n as x, $b.n as y }"
+                + " order { s desc, x, y } limit 40",
+            "select score, a, b from e join p on n = b order by 1 desc, 2, 3 limit 40"),
+        arguments(
+            "the last keys, few of which have a row",
+            "Cut",
+            "match { $a knows $b } where $b.team != 0 return { $a.n as x, $b.n as y }"
+                + " order { x desc, y } limit 40",
+            "select a, b from e join p on n = b where team != 0 order by 1 desc, 2 limit 40"),
+        arguments(
+            "the first rows, which are null",
+            "Cut",
+            "match { $a knows $b } return { $a.team as t, $a.n as x, $b.n as y }"
+                + " order { t nulls first, x, y } limit 40",
+            "select team, a, b from e join p on n = a order by 1 nulls first, 2, 3 limit 40"),
+        arguments(
+            "the heaviest edges",
+            "EdgeScan",
+            "match { $a $k:knows $b } return { $k.w as w, $b.n as y, $a.n as x }"
+                + " order { w desc, y, x } limit 30",
+            "select w, b, a from k order by 1 desc, 2, 3 limit 30"),
+        arguments(
+            "a few edges by their own values",
+            "EdgeScan",
+            "match { $a $k:knows $b, $b knows $c } where $k.w = 42 and $c.team != 3"
+                + " return { $a.n, $c.name }",
+            "select k.a, name from k join e on e.a = k.b join p on n = e.b where w = 42 and team != 3"),
+        arguments(
+            "ranges that end at the edges of pages",
+            "Lookups",
+            "match { $a: P } where 8191 <= $a.n and $a.n <= 12288 and $a.score > 0.0 and $a.score < 100"
+                + " return { $a.n }",
+            "select n from p where n between 8191 and 12288 and score > 0 and score < 100"),
+        arguments(
+            "a range that only an optional part and a block test",
+            "Lookups",
+            "match { $a: P, optional { $a knows $b where $a.n < 100 } }"
+                + " where not exists { $a knows $c where $a.n > 70000 }"
+                + " return { count($a) as n, count($b) as m }",
+            "select count(*), count(b) from p left join e on a = n and n < 100"
+                + " where not (n > 70000 and n in (select a from e))"),
+        arguments(
+            "a block that ties two nodes",
+            "Probe",
+            "match { $a knows $m, $m knows $n, $n knows $b }"
+                + " where $a.team > 0 and $m.team > 0 and $n.team > 0"
+                + " and not exists { $a knows $x, $x knows $b where $x.team != 1 }"
+                + " return { $a.team, count($b) as n }",
+            "with f as (select a, b, team from e join p on n = a where team > 0),"
+                + " w as (select distinct x.a, y.b from f x join e y on y.a = x.b"
+                + " join p on n = x.b where p.team != 1)"
+                + " select x.team, count(*) from f x join f y on y.a = x.b join f z on z.a = y.b"
+                + " anti join w on w.a = x.a and w.b = z.b group by 1"),
+        arguments(
             "a thousand conjuncts",
             "Lookups",
             IntStream.range(0, 1000)

@@ -120,12 +120,17 @@ class SparkFeaturesTest {
                     + " order by 1 desc, 2"));
   }
 
-  @Test
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "tasks"})
   @Timeout(60)
-  void stopsItsTasksWhenTheirGroupIsCancelled() throws InterruptedException {
+  void stopsWhenItsGroupIsCancelled(String lookups) throws InterruptedException {
+    // The hub has far more walks than its estimate, so threads take them unless tasks are asked
+    // for.
+    String text =
+        "query q() { match { $a $p:knows{1,6} $b } where $a.n = %d return { max($b.n + length($p)) as n } }";
     Dataset<Row> endless =
-        SkewedGraph.open()
-            .query("query q() { match { $a $p:knows{1,20} $b } return { max(length($p)) as n } }");
+        SkewedGraph.open("spark.gq.lookups", lookups).query(text.formatted(ranked(0)));
+    String runner = lookups.equals("auto") ? "gq-lookups" : "Executor";
     SparkContext spark = SkewedGraph.SPARK.sparkContext();
     CompletableFuture<List<Row>> rows =
         CompletableFuture.supplyAsync(
@@ -134,7 +139,7 @@ class SparkFeaturesTest {
               return endless.collectAsList();
             },
             action -> new Thread(action).start());
-    while (walkingThreads() == 0 && !rows.isDone()) {
+    while (walkingThreads(runner) == 0 && !rows.isDone()) {
       Thread.sleep(20);
     }
     spark.cancelJobGroup("endless");
@@ -143,13 +148,15 @@ class SparkFeaturesTest {
         .failsWithin(Duration.ofSeconds(30))
         .withThrowableThat()
         .withMessageContaining("cancelled");
-    while (walkingThreads() > 0) {
+    while (walkingThreads(runner) > 0) {
       Thread.sleep(20);
     }
   }
 
-  private static long walkingThreads() {
-    return Thread.getAllStackTraces().values().stream()
+  private static long walkingThreads(String name) {
+    return Thread.getAllStackTraces().entrySet().stream()
+        .filter(thread -> thread.getKey().getName().startsWith(name))
+        .map(Map.Entry::getValue)
         .filter(stack -> Stream.of(stack).anyMatch(at -> at.getClassName().contains(".Walk")))
         .count();
   }

@@ -9,6 +9,7 @@ import dev.gq.compiler.ir.Expr;
 import dev.gq.compiler.ir.Hops;
 import dev.gq.compiler.ir.Selector;
 import dev.gq.compiler.ir.Term;
+import dev.gq.compiler.plan.node.EdgeScan;
 import dev.gq.compiler.plan.node.FilteredHop;
 import dev.gq.compiler.plan.node.GraphRecursion;
 import dev.gq.compiler.plan.node.Intersect;
@@ -20,8 +21,10 @@ import dev.gq.compiler.plan.node.Spine;
 import dev.gq.compiler.plan.node.Spread;
 import dev.gq.compiler.plan.node.Subtraction;
 import dev.gq.compiler.type.Type;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -49,6 +52,9 @@ public final class Estimator {
    */
   private static final double SCATTERED = 12;
 
+  /** Of an edge that is read from its table, which copies no list. */
+  private static final double SCANNED_EDGE = 0.5;
+
   private static final double LARGE_TABLE = 1 << 16;
 
   private static final double LIST_ITEMS = 4;
@@ -59,6 +65,11 @@ public final class Estimator {
   private final Selectivity selectivity;
   private final IdentityHashMap<Expr, Double> chances = new IdentityHashMap<>();
   private final IdentityHashMap<Expr, Set<Column>> readsByBlock = new IdentityHashMap<>();
+
+  private final IdentityHashMap<Term, Set<Column>> readsByTable = new IdentityHashMap<>();
+
+  /** How often each node takes a value, in the chain that was last estimated. */
+  private final Map<Column, Double> bindings = new HashMap<>();
 
   /** The node that the outermost loop scans. */
   private Optional<Column> inOrder = Optional.empty();
@@ -87,7 +98,7 @@ public final class Estimator {
     inOrder =
         source instanceof Term.Scan || source instanceof Seek
             ? source.output().stream().findAny()
-            : inOrder;
+            : source instanceof EdgeScan edges ? Optional.of(edges.source()) : inOrder;
     try {
       return estimates.get();
     } finally {
@@ -116,7 +127,14 @@ public final class Estimator {
 
   private Estimate chain(Term term, double calls) {
     Optional<Term> input = Spine.input(term);
-    return input.isPresent() ? after(term, chain(input.get(), calls), calls) : source(term, calls);
+    Estimate estimate =
+        input.isPresent() ? after(term, chain(input.get(), calls), calls) : source(term, calls);
+    if (term instanceof Term.Expand hop && hop.bindsTo()) {
+      bindings.put(hop.to(), estimate.rows());
+    } else if (term instanceof Term.Scan || term instanceof Seek) {
+      bindings.put(term.output().get(0), estimate.rows());
+    }
+    return estimate;
   }
 
   /** The cost of finding what is stored by a node or an edge. */
@@ -139,6 +157,9 @@ public final class Estimator {
     } else if (term instanceof Term.Scan scan) {
       double rows = calls * statistics.rows(scan.entity().type());
       return new Estimate(rows, rows);
+    } else if (term instanceof EdgeScan scan) {
+      double rows = calls * statistics.edges(scan.hop().selector());
+      return new Estimate(rows, rows * SCANNED_EDGE);
     } else if (term instanceof Seek seek) {
       double rows = calls * degrees.nodes(seek.node()) * share(seek.predicate());
       return new Estimate(rows, calls * HASH + rows * LOOKUP);
@@ -202,11 +223,21 @@ public final class Estimator {
     } else if (term instanceof Spread spread) {
       return spread(spread.range(), input, calls);
     } else if (term instanceof Probe probe) {
-      Estimate table = of(probe.table(), 1);
-      double matches = rows * table.rows() * shareOfAll(probe.keys());
-      return input.then(matches, table.cost() + (table.rows() + rows) * HASH + matches);
+      return probe(probe, input);
     }
     return input;
+  }
+
+  private Estimate probe(Probe probe, Estimate input) {
+    double rows = input.rows();
+    double builds = 1;
+    for (Column node : readsByTable.computeIfAbsent(probe.table(), FreeColumns::of)) {
+      double most = inOrder.filter(node::equals).map(degrees::nodes).orElse(rows);
+      builds = Math.max(1, Math.min(Math.min(rows, most), bindings.getOrDefault(node, rows)));
+    }
+    Estimate tables = of(probe.table(), builds);
+    double matches = rows * tables.rows() / builds * shareOfAll(probe.keys());
+    return input.then(matches, tables.cost() + (tables.rows() + rows) * HASH + matches);
   }
 
   /** The number of rows that a cut keeps, if it is a constant. */

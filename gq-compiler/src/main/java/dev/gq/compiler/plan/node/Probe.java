@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Each row beside the rows of a relation that is computed once, and kept in a hash table.
+ * Each row beside the rows of a relation that is kept in a hash table. That is computed once or, if
+ * it reads a node of the row, again whenever that node is another.
  *
  * @param keys equalities, each with an operand over the input first and one over the table second
  */

@@ -9,6 +9,7 @@ import dev.gq.compiler.ir.Expr;
 import dev.gq.compiler.ir.Hops;
 import dev.gq.compiler.ir.Term;
 import dev.gq.compiler.plan.cost.Estimator;
+import dev.gq.compiler.plan.node.EdgeScan;
 import dev.gq.compiler.plan.node.Feed;
 import dev.gq.compiler.plan.node.FilteredHop;
 import dev.gq.compiler.plan.node.Probe;
@@ -120,6 +121,8 @@ final class Moves {
         } else {
           continuing.add(Move.of(asWritten(index), index));
         }
+      } else if (once && looksUp && step instanceof Step.Triple triple) {
+        fromEdges(index, triple.expand(), left).ifPresent(starting::add);
       }
     }
     if (continuing.isEmpty() && starting.isEmpty()) {
@@ -142,6 +145,23 @@ final class Moves {
       }
     }
     return best;
+  }
+
+  /** Starts from the table of the edges, where a conjunct reads nothing else. */
+  private Optional<Move> fromEdges(int index, Term.Expand triple, BitSet left) {
+    return EdgeScan.of(triple)
+        .filter(
+            scan ->
+                Stream.of(scan.source(), scan.target())
+                        .allMatch(end -> graph.isVariable(end) && !graph.isBound(end, left))
+                    && testsOf(scan.edge(), left).length > 0)
+        .map(
+            scan ->
+                Move.of(
+                    term -> Terms.join(term, scan),
+                    index,
+                    graph.owner(scan.source()),
+                    graph.owner(scan.target())));
   }
 
   /** A look-up can test a hop to a few known nodes, and a search can stop on arrival at one. */

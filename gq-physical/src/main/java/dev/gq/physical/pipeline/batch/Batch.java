@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * variables are copied only if they are read.
  */
 public final class Batch {
-  final Frame frame;
+  public final Frame frame;
   final @Nullable Batch parent;
   final boolean usesCodes;
 
   /** For each row, the parent's. */
-  final int[] rows = new int[Vector.SIZE];
+  public final int[] rows = new int[Vector.SIZE];
 
   /** Those that the stage sets. */
   final List<Variable> variables = new ArrayList<>();
@@ -40,7 +40,7 @@ public final class Batch {
   private int size;
   private long serial;
 
-  Batch(Frame frame, @Nullable Batch parent) {
+  public Batch(Frame frame, @Nullable Batch parent) {
     this(frame, parent, parent == null || parent.usesCodes);
   }
 
@@ -65,7 +65,7 @@ public final class Batch {
   }
 
   /** Announces new rows, and tells whether there are any. */
-  boolean fill(int count) {
+  public boolean fill(int count) {
     size = count;
     serial++;
     return count > 0;

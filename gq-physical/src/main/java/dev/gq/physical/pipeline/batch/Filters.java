@@ -1,5 +1,6 @@
 package dev.gq.physical.pipeline.batch;
 
+import dev.gq.physical.pipeline.Cell;
 import dev.gq.physical.pipeline.Counting;
 import dev.gq.physical.pipeline.Vector;
 import dev.gq.physical.pipeline.flow.Keep;
@@ -42,6 +43,23 @@ final class Filters {
       @Override
       int select(int size, int[] kept) {
         return where(test.compute(), !pipe.negated(), size, kept);
+      }
+    };
+  }
+
+  static Stage admit(Stage input, Column keys, Cutoff cutoff) {
+    Cell key = new Cell();
+    return new Filter(input) {
+      @Override
+      int select(int size, int[] kept) {
+        keys.compute();
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+          keys.get(row, key);
+          kept[count] = row;
+          count += cutoff.admits(key) ? 1 : 0;
+        }
+        return count;
       }
     };
   }

@@ -1,6 +1,7 @@
 package dev.gq.physical.pipeline.batch;
 
 import dev.gq.physical.pipeline.Frame;
+import dev.gq.physical.pipeline.Pipe;
 import java.util.Optional;
 
 /**
@@ -23,5 +24,12 @@ public abstract class Stage {
   /** A pipe of another package that can give its rows for each of a batch of enclosing rows. */
   public interface Factory {
     Optional<Stage> createFor(Frame frame, Batch enclosing);
+  }
+
+  /** A pipe of another package that continues the rows of its input. */
+  public interface Follower {
+    Pipe input();
+
+    Optional<Stage> after(Stage input);
   }
 }

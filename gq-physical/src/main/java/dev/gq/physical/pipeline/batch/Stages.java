@@ -4,8 +4,6 @@ import dev.gq.physical.pipeline.Frame;
 import dev.gq.physical.pipeline.Pipe;
 import dev.gq.physical.pipeline.Value;
 import dev.gq.physical.pipeline.Variable;
-import dev.gq.physical.pipeline.Vector;
-import dev.gq.physical.pipeline.flow.HashJoin;
 import dev.gq.physical.pipeline.flow.Keep;
 import dev.gq.physical.pipeline.flow.Nest;
 import dev.gq.physical.pipeline.flow.Refresh;
@@ -29,6 +27,11 @@ public final class Stages {
 
   /** Null for the one enclosing row that is in the frame's cells. */
   private final @Nullable Batch enclosing;
+
+  private @Nullable Cutoff cutoff;
+
+  /** The start of the chain, once that has turned out to be a scan. */
+  private @Nullable ScanStage scanned;
 
   public Stages(Frame frame, @Nullable Batch enclosing) {
     this.frame = frame;
@@ -59,15 +62,22 @@ public final class Stages {
     return of(rows).map(stage -> new Weighed(stage, stage.out.column(last)));
   }
 
+  /** The pipe's rows, perhaps without some that the cutoff does not admit. */
+  public static Optional<Stage> within(Cutoff cutoff, Pipe pipe, Frame frame) {
+    Stages stages = new Stages(frame, null);
+    stages.cutoff = cutoff;
+    return stages.of(pipe);
+  }
+
   public Optional<Stage> of(Pipe pipe) {
     if (pipe instanceof Start) {
       return Optional.of(start());
     } else if (pipe instanceof Hop hop) {
       return of(hop.input()).map(input -> new HopStage(input, hop));
-    } else if (pipe instanceof HashJoin join && join.changes() == null) {
-      return of(join.input()).map(input -> new JoinStage(input, join));
+    } else if (pipe instanceof Stage.Follower follower) {
+      return of(follower.input()).flatMap(follower::after);
     } else if (pipe instanceof Keep keep) {
-      return of(keep.input()).map(input -> Filters.keep(input, keep));
+      return of(keep.input()).map(input -> keep(input, keep));
     } else if (pipe instanceof Weigh weigh) {
       return of(weigh.input()).map(input -> Filters.weigh(input, weigh));
     } else if (pipe instanceof Refresh refresh) {
@@ -90,20 +100,16 @@ public final class Stages {
   }
 
   private Stage scan(Scan scan) {
-    Scan.Keys keys = scan.create(frame);
-    return new Stage(new Batch(frame, null)) {
-      private final Vector references = out.define(scan.reference());
+    ScanStage all = new ScanStage(frame, scan);
+    scanned = all;
+    return cutoff == null ? all : all.within(cutoff);
+  }
 
-      @Override
-      public void open() {
-        keys.open();
-      }
-
-      @Override
-      public boolean next() {
-        return out.fill(keys.take(references.bits));
-      }
-    };
+  private Stage keep(Stage input, Keep keep) {
+    if (scanned != null && !keep.negated()) {
+      scanned.require(keep.test());
+    }
+    return Filters.keep(input, keep);
   }
 
   /** The enclosing rows, once. */

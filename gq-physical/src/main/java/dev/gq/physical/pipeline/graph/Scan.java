@@ -9,6 +9,8 @@ import dev.gq.physical.pipeline.Pipe;
 import dev.gq.physical.pipeline.Reader;
 import dev.gq.physical.pipeline.Variable;
 import dev.gq.physical.table.StoredTable;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A reference to each row of a table, in the order of their keys.
@@ -46,8 +48,13 @@ public record Scan(StoredTable table, long tag, Variable reference, boolean isDe
      */
     private final int[] batch = new int[BATCH];
 
+    /** The present run is the one at this place in the order of visits. */
+    private long visited;
+
     private long next;
     private long endOfRun;
+    private IntUnaryOperator pageOrder = IntUnaryOperator.identity();
+    private IntPredicate isWanted = page -> true;
     private int size;
     private int given;
 
@@ -63,10 +70,21 @@ public record Scan(StoredTable table, long tag, Variable reference, boolean isDe
       this.run = Math.min(Pages.MASK + 1, Long.highestOneBit(1 + bound / tasks / RUNS_PER_TASK));
     }
 
+    /** From the place of a visit to the page. It has to be the same in all tasks. */
+    public void visitIn(IntUnaryOperator order) {
+      pageOrder = order;
+    }
+
+    /** Leaves out the pages that fail this test when their turn comes. */
+    public void visitOnly(IntPredicate pages) {
+      isWanted = isWanted.and(pages);
+    }
+
     @Override
     public void open() {
-      next = scan.isDealt ? frame.task() * run : 0;
-      endOfRun = next + run;
+      visited = ((scan.isDealt ? frame.task() : 0) - tasks) * run;
+      next = 0;
+      endOfRun = 0;
       size = 0;
       given = 0;
     }
@@ -94,8 +112,9 @@ public record Scan(StoredTable table, long tag, Variable reference, boolean isDe
      * In place of {@link #next}: fills the array as far as there are references, and counts them.
      */
     public int take(long[] into) {
+      long began = Math.max(0, visited + run - (endOfRun - next));
       int count = 0;
-      while (count < into.length && next < bound) {
+      while (count < into.length && (next < endOfRun || startRun())) {
         int key = live.next((int) next);
         if (key >= 0 && key < endOfRun) {
           int end =
@@ -108,15 +127,32 @@ public record Scan(StoredTable table, long tag, Variable reference, boolean isDe
           count = stop;
           next = end;
         } else {
-          next = key < 0 ? bound : endOfRun + (tasks - 1) * run;
-          endOfRun = next + run;
+          next = endOfRun;
         }
       }
       frame.spend(count);
       if (scan.isDealt && count > 0) {
-        frame.progress((double) (into[0] - scan.tag) / (double) bound);
+        frame.progress((double) began / (double) bound);
       }
       return count;
+    }
+
+    private boolean startRun() {
+      long end = Pages.firstKey(Pages.count(bound));
+      while (visited + tasks * run < end) {
+        visited += tasks * run;
+        int page = pageOrder.applyAsInt((int) (visited >>> Pages.BITS));
+        long first = Pages.firstKey(page) | (visited & Pages.MASK);
+        if (first < bound && isWanted.test(page)) {
+          next = first;
+          endOfRun = Math.min(bound, first + run);
+          return true;
+        }
+        // The rest of the page is past the last key, or not wanted either.
+        long rest = Pages.MASK - (visited & Pages.MASK);
+        visited += rest - rest % (tasks * run);
+      }
+      return false;
     }
   }
 }

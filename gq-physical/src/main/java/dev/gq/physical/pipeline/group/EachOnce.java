@@ -6,6 +6,7 @@ import dev.gq.physical.pipeline.Table;
 import dev.gq.physical.pipeline.ValueType;
 import dev.gq.physical.pipeline.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ public final class EachOnce implements Accumulator {
   private static final long serialVersionUID = 1;
 
   private final Accumulator aggregate;
-  private final DistinctRows pairs;
+  private DistinctRows pairs;
 
   private final transient Cell[] pair = {new Cell(), new Cell()};
 
@@ -63,7 +64,15 @@ public final class EachOnce implements Accumulator {
 
   @Override
   public void merge(Accumulator other, int[] groups) {
-    Table theirs = ((EachOnce) other).pairs.rows();
+    EachOnce share = (EachOnce) other;
+    if (pairs.rows().size() == 0
+        && IntStream.range(0, groups.length).allMatch(at -> groups[at] == at)) {
+      // The first share is taken over whole, as nothing reads it again.
+      pairs = share.pairs;
+      aggregate.merge(share.aggregate, groups);
+      return;
+    }
+    Table theirs = share.pairs.rows();
     Vector renamed = new Vector(new ValueType(DataTypes.IntegerType));
     Vector values = new Vector(type);
     for (int first = 0; first < theirs.size(); first += Vector.SIZE) {

@@ -6,6 +6,7 @@ import dev.gq.physical.pipeline.Frame;
 import dev.gq.physical.pipeline.ValueType;
 import dev.gq.physical.pipeline.Vector;
 import java.io.Serializable;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The groups of a {@link Grouping} so far. Only they are serialized. */
@@ -15,7 +16,7 @@ final class Groups implements Serializable {
   /** How many rows may come before the memory is counted again. */
   private static final int COUNTED_EVERY = 256;
 
-  private final DistinctRows index;
+  private DistinctRows index;
   private final Accumulator[] states;
   private final transient Frame frame;
   private final transient Cell[] keys;
@@ -110,7 +111,22 @@ final class Groups implements Serializable {
     return Stream.of(states).allMatch(Accumulator::isBounded);
   }
 
+  /** The other is not to be used afterwards. */
   void merge(Groups other) {
+    int[] groups = size() == 0 ? takeKeysOf(other) : addKeysOf(other);
+    for (int part = 0; part < states.length; part++) {
+      states[part].merge(other.states[part], groups);
+    }
+    count();
+  }
+
+  private int[] takeKeysOf(Groups other) {
+    index = other.index;
+    addStates(size());
+    return IntStream.range(0, size()).toArray();
+  }
+
+  private int[] addKeysOf(Groups other) {
     Vector[] theirs = Stream.of(types).map(Vector::new).toArray(Vector[]::new);
     int[] groups = new int[other.size()];
     for (int first = 0; first < groups.length; first += Vector.SIZE) {
@@ -120,10 +136,7 @@ final class Groups implements Serializable {
       }
       System.arraycopy(groupsOf(theirs, size), 0, groups, first, size);
     }
-    for (int part = 0; part < states.length; part++) {
-      states[part].merge(other.states[part], groups);
-    }
-    count();
+    return groups;
   }
 
   /** Reads the keys, and then the aggregates. */

@@ -13,6 +13,7 @@ import dev.gq.physical.pipeline.Vector;
 import dev.gq.physical.pipeline.batch.Batch;
 import dev.gq.physical.pipeline.batch.Batching;
 import dev.gq.physical.pipeline.batch.Column;
+import dev.gq.physical.pipeline.batch.Cutoff;
 import dev.gq.physical.pipeline.batch.Stage;
 import dev.gq.physical.pipeline.batch.Stages;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -61,7 +62,7 @@ public record SortBy(
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Share(Table rows, int[] order) implements Serializable {}
 
-  private static final class Sorted extends Cursor {
+  private static final class Sorted extends Cursor implements Cutoff {
     private static final int[] EVERY_ROW = IntStream.range(0, Vector.SIZE).toArray();
 
     private final Frame frame;
@@ -94,10 +95,7 @@ public record SortBy(
       this.columns = frame.cells(pipe.columns);
       this.limit = pipe.limit == null ? null : frame.cell(pipe.limit);
       this.batching =
-          new Batching<>(
-              frame,
-              () ->
-                  pipe.keys.isEmpty() ? Optional.empty() : new Stages(frame, null).of(pipe.input));
+          new Batching<>(frame, () -> pipe.keys.isEmpty() ? Optional.empty() : batches(pipe));
       this.rows = new Table(ValueType.of(all));
     }
 
@@ -120,6 +118,27 @@ public record SortBy(
       }
       rows.get(order[given++], keys.length, columns);
       return true;
+    }
+
+    @Override
+    public Value key() {
+      return keys[0].value;
+    }
+
+    @Override
+    public boolean isDescending() {
+      return keys[0].descending;
+    }
+
+    @Override
+    public boolean admits(Cell key) {
+      return worst.isEmpty() || compare(key, worst.firstInt(), 0) <= 0;
+    }
+
+    private Optional<Stage> batches(SortBy pipe) {
+      return limit == null
+          ? new Stages(frame, null).of(pipe.input)
+          : Stages.within(this, pipe.input, frame);
     }
 
     private void collect() {
@@ -170,7 +189,7 @@ public record SortBy(
         firstKeys.compute();
         for (int row = 0; row < batch.size(); row++) {
           firstKeys.get(row, value);
-          if (worst.isEmpty() || compare(value, worst.firstInt(), 0) <= 0) {
+          if (admits(value)) {
             batch.load(row);
             offer();
           }

@@ -17,6 +17,9 @@ public record Applied(DataType type, Body body, Value left, Value right, boolean
 
     /** Sets the bits of the rows that are not null. */
     void applyAll(long[] left, long[] right, Vector into, int size);
+
+    /** Whether it has one operand, and never gives less for a greater one. */
+    boolean keepsOrder();
   }
 
   /** Of one value, which the body gets twice. */

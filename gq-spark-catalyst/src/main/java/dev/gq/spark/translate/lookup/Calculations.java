@@ -7,6 +7,7 @@ import dev.gq.physical.pipeline.Value;
 import dev.gq.physical.pipeline.value.Applied;
 import dev.gq.physical.pipeline.value.Calculation;
 import dev.gq.physical.pipeline.value.Choice;
+import dev.gq.physical.pipeline.value.Constant;
 import dev.gq.physical.pipeline.value.Junction;
 import dev.gq.physical.spark.Kernel;
 import dev.gq.physical.spark.RuntimeCall;
@@ -28,8 +29,11 @@ import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.Least;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.LongType;
 
@@ -47,6 +51,31 @@ final class Calculations {
     return arithmetic(value, operands)
         .or(() -> onBits(value, operands))
         .or(() -> logic(value, operands));
+  }
+
+  /** A long that compares as the float does, to which -0.0 and 0.0 are equal. */
+  static Value rank(Value number) {
+    if (number instanceof Constant constant && constant.value() instanceof Number known) {
+      return new Constant(DataTypes.LongType, rank(known.doubleValue()));
+    }
+    return new Applied(
+        DataTypes.LongType,
+        RoutineBody.rising((bits, span) -> rank(Double.longBitsToDouble(bits))),
+        number.type() instanceof FloatType ? widened(number) : number,
+        false);
+  }
+
+  private static long rank(double number) {
+    return SortKeys.encode(number + 0.0);
+  }
+
+  private static Value widened(Value number) {
+    return new Applied(
+        DataTypes.DoubleType,
+        RoutineBody.rising(
+            (bits, span) -> Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits))),
+        number,
+        false);
   }
 
   private static Optional<Value> logic(Expression value, Function<Expression, Value> operands) {
@@ -75,12 +104,19 @@ final class Calculations {
     DataType type = value.dataType();
     if (value instanceof Cast cast && type instanceof DoubleType && isWhole(cast.child())) {
       Applied.Body widen =
-          RoutineBody.of((whole, span) -> Double.doubleToRawLongBits((double) whole));
+          RoutineBody.rising((whole, span) -> Double.doubleToRawLongBits((double) whole));
       return Optional.of(new Applied(type, widen, operands.apply(cast.child()), false));
+    } else if (value instanceof Cast cast
+        && type instanceof DoubleType
+        && cast.child().dataType() instanceof FloatType) {
+      return Optional.of(widened(operands.apply(cast.child())));
     } else if (value instanceof Cast cast && type instanceof LongType && isWhole(cast.child())) {
       return Optional.of(
           new Applied(
-              type, RoutineBody.of((whole, span) -> whole), operands.apply(cast.child()), false));
+              type,
+              RoutineBody.rising((whole, span) -> whole),
+              operands.apply(cast.child()),
+              false));
     } else if ((value instanceof Least || value instanceof Greatest)
         && isWhole(value)
         && list(value.children()).stream().noneMatch(Expression::nullable)) {
@@ -124,9 +160,12 @@ final class Calculations {
     } else if (kernel instanceof RuntimeCall.Target target
         && target.owner() == SortKeys.class
         && target.method().equals("encode")
-        && target.dataType() instanceof LongType) {
+        && !(target.dataType() instanceof ArrayType)) {
       return Optional.of(
-          RoutineBody.of((bits, span) -> SortKeys.encode(Double.longBitsToDouble(bits))));
+          target.dataType() instanceof LongType
+              ? RoutineBody.rising((bits, span) -> SortKeys.encode(Double.longBitsToDouble(bits)))
+              : RoutineBody.rising(
+                  (bits, span) -> SortKeys.encode(Float.intBitsToFloat((int) bits))));
     }
     return Optional.empty();
   }

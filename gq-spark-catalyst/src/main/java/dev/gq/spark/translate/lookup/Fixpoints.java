@@ -16,7 +16,7 @@ import dev.gq.physical.adjacency.Capacity;
 import dev.gq.physical.pipeline.Pipe;
 import dev.gq.physical.pipeline.Value;
 import dev.gq.physical.pipeline.Variable;
-import dev.gq.physical.pipeline.flow.HashJoin;
+import dev.gq.physical.pipeline.hash.HashJoin;
 import dev.gq.physical.pipeline.recursion.Head;
 import dev.gq.physical.pipeline.recursion.Known;
 import dev.gq.physical.pipeline.recursion.Recursion;
@@ -138,7 +138,7 @@ final class Fixpoints {
             && head.body.aggregates().isEmpty();
     kept = onlyGrows ? first : null;
     return new HashJoin.Changes(
-        head.clock.round(), onlyGrows ? head.clock.run() : head.clock.round());
+        head.clock.round(), onlyGrows ? head.clock.run() : head.clock.round(), false);
   }
 
   /** Whether a block may have another value in each round. */

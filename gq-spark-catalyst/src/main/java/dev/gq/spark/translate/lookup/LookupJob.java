@@ -3,10 +3,12 @@ package dev.gq.spark.translate.lookup;
 import dev.gq.compiler.diagnostic.GqException;
 import dev.gq.physical.adjacency.Capacity;
 import dev.gq.physical.adjacency.Reservation;
+import dev.gq.physical.lookup.KeyedColumn;
 import dev.gq.physical.pipeline.Frame;
 import dev.gq.physical.pipeline.Outgrown;
 import dev.gq.physical.pipeline.Pipeline;
 import dev.gq.physical.pipeline.Shares;
+import dev.gq.physical.pipeline.value.Stored;
 import dev.gq.physical.spark.Catalyst;
 import dev.gq.physical.spark.Iterators;
 import dev.gq.physical.spark.Jobs;
@@ -22,6 +24,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -33,16 +37,28 @@ import org.apache.spark.sql.execution.QueryExecution;
  * if it outgrows its memory. No row leaves before it is certain that none of these has to change.
  */
 public final class LookupJob {
+  /** Threads give up on rows that could be streamed once they hold more than this. */
+  private static final long MOST_UNSTREAMED_BYTES = 32 << 20;
+
   /**
    * Where and within what a pipeline runs.
    *
    * @param driverSteps how long the driver tries alone, if at all
    * @param tasks 0 if it cannot be shared out. Rows that are fed in keep their partitions.
+   * @param threads how many of the driver stand in for those; often 0
+   * @param readsAhead whether the rows are fed in by an iteration, which leaves a core idle
    * @param rows an estimate of the result's size
    * @param mostRows what that cannot exceed; often infinite
    */
   record Schedule(
-      long driverSteps, int tasks, long memory, int interpreted, double rows, double mostRows) {
+      long driverSteps,
+      int tasks,
+      int threads,
+      boolean readsAhead,
+      long memory,
+      int interpreted,
+      double rows,
+      double mostRows) {
     /** Tasks have many rows before them, and share what one of them has compiled. */
     int interpretedInTasks() {
       return interpreted == Integer.MAX_VALUE ? interpreted : interpreted / 10;
@@ -64,6 +80,7 @@ public final class LookupJob {
   /** These spare a later action the attempts that have failed. */
   private volatile boolean outgrewDriver;
 
+  private volatile boolean outgrewThreads;
   private volatile boolean outgrewTasks;
 
   LookupJob(
@@ -76,6 +93,7 @@ public final class LookupJob {
     this.schedule = schedule;
     this.fallback = fallback;
     this.outgrewDriver = schedule.driverSteps() == 0;
+    this.outgrewThreads = schedule.threads() == 0;
     this.outgrewTasks = schedule.tasks() == 0;
   }
 
@@ -120,8 +138,17 @@ public final class LookupJob {
     return fallback.isEmpty();
   }
 
-  /** All rows, if they take the driver few steps. */
+  /** All rows, if the driver can compute them without a job. */
   Optional<List<InternalRow>> tryOnDriver() {
+    return tryAlone().or(this::tryInThreads);
+  }
+
+  /** All rows, unless they have to be streamed or need the fallback. */
+  Optional<List<InternalRow>> collect(Supplier<Optional<Input>> input) {
+    return tryOnDriver().or(() -> tryInTasks(input));
+  }
+
+  private Optional<List<InternalRow>> tryAlone() {
     if (!outgrewDriver) {
       try {
         return Optional.of(
@@ -133,22 +160,32 @@ public final class LookupJob {
     return Optional.empty();
   }
 
-  /** All rows, unless they have to be streamed or need the fallback. */
-  Optional<List<InternalRow>> collect(Supplier<Optional<Input>> input) {
-    return tryOnDriver().or(() -> tryInTasks(input));
+  private Optional<List<InternalRow>> tryInThreads() {
+    if (!outgrewThreads) {
+      try {
+        return Optional.of(finish(sharesOfThreads()));
+      } catch (Outgrown outgrown) {
+        outgrewThreads = true;
+        // Tasks would have no more memory.
+        outgrewTasks = true;
+      }
+    }
+    return Optional.empty();
   }
 
   private Optional<List<InternalRow>> tryInTasks(Supplier<Optional<Input>> input) {
     if (!outgrewTasks && !streams()) {
       try {
-        List<Serializable> shares = shares(input.get());
-        return Optional.of(
-            onDriver(Long.MAX_VALUE, schedule.memory(), frame -> pipeline.finish(shares, frame)));
+        return Optional.of(finish(sharesOfTasks(input.get())));
       } catch (Outgrown outgrown) {
         outgrewTasks = true;
       }
     }
     return Optional.empty();
+  }
+
+  private List<InternalRow> finish(List<Serializable> shares) {
+    return onDriver(Long.MAX_VALUE, schedule.memory(), frame -> pipeline.finish(shares, frame));
   }
 
   RDD<InternalRow> stream(Optional<Input> input) {
@@ -199,7 +236,31 @@ public final class LookupJob {
     return rounds;
   }
 
-  private List<Serializable> shares(Optional<Input> input) {
+  private List<Serializable> sharesOfThreads() {
+    int count = schedule.threads();
+    long bytes = streams() ? Math.min(MOST_UNSTREAMED_BYTES, schedule.memory()) : schedule.memory();
+    Frame.Limits limits =
+        new Frame.Limits(Long.MAX_VALUE, bytes / count, schedule.interpretedInTasks());
+    Map<Integer, Object> shared = new ConcurrentHashMap<>();
+    TaskRounds rounds = new TaskRounds();
+    // Catalyst's expressions keep state, so no two threads may have the same.
+    byte[] copy = SerializationUtils.serialize(pipeline);
+    List<Serializable> all =
+        DriverThreads.run(
+            spark,
+            count,
+            (task, stopIfEnded) -> {
+              Frame frame = new Frame(limits, stopIfEnded).asTask(task, count, shared);
+              Serializable share =
+                  (task == 0 ? pipeline : (Pipeline) Shares.read(copy)).share(frame);
+              rounds.add(task, frame);
+              return share;
+            });
+    rounds.publish(spark);
+    return all;
+  }
+
+  private List<Serializable> sharesOfTasks(Optional<Input> input) {
     int count =
         Math.max(1, input.map(fed -> fed.rows().getNumPartitions()).orElse(schedule.tasks()));
     int slots = Math.min(count, Capacity.of(spark.sparkContext()).slots());
@@ -243,9 +304,20 @@ public final class LookupJob {
     }
     RDD<InternalRow> rows = input.get().rows();
     int[] fields = input.get().fields().stream().mapToInt(Integer::intValue).toArray();
+    List<KeyedColumn.Source> shown = schedule.readsAhead() ? shownColumns() : List.of();
     return Stage.aligned(
         List.of(rows),
-        task -> work.run(frame(limits, common, 0, 1).fedWith(task.read(rows), fields)));
+        task -> {
+          shown.forEach(column -> KeyedColumn.of(column).readAhead());
+          return work.run(frame(limits, common, 0, 1).fedWith(task.read(rows), fields));
+        });
+  }
+
+  private List<KeyedColumn.Source> shownColumns() {
+    return pipeline.results().stream()
+        .flatMap(
+            value -> value instanceof Stored stored ? stored.tables().stream() : Stream.empty())
+        .toList();
   }
 
   private static Frame frame(Frame.Limits limits, Reservation common, int task, int tasks) {
@@ -257,6 +329,8 @@ public final class LookupJob {
   public String toString() {
     return schedule.tasks() == 0
         ? "on the driver"
-        : schedule.driverSteps() > 0 ? "on the driver, or in tasks" : "in tasks";
+        : schedule.driverSteps() > 0 || schedule.threads() > 0
+            ? "on the driver, or in tasks"
+            : "in tasks";
   }
 }

@@ -6,6 +6,7 @@ import dev.gq.compiler.analysis.Terms;
 import dev.gq.compiler.ir.Column;
 import dev.gq.compiler.ir.Hops;
 import dev.gq.compiler.ir.Term;
+import dev.gq.compiler.plan.node.EdgeScan;
 import dev.gq.compiler.plan.node.Feed;
 import dev.gq.compiler.plan.node.GraphRecursion;
 import dev.gq.compiler.plan.node.Lookups;
@@ -19,6 +20,7 @@ import dev.gq.physical.pipeline.Gathering;
 import dev.gq.physical.pipeline.Pipe;
 import dev.gq.physical.pipeline.Pipeline;
 import dev.gq.physical.pipeline.Value;
+import dev.gq.physical.pipeline.batch.Unbatched;
 import dev.gq.physical.spark.Catalyst;
 import dev.gq.spark.translate.relation.Context;
 import dev.gq.spark.translate.relation.Outer;
@@ -41,6 +43,9 @@ public final class LookupTranslator {
   /** About the steps that the driver does in the time that a job takes to start and end. */
   private static final long DRIVER_STEPS = 1_500_000;
 
+  /** Likewise for its own threads. */
+  private static final long STEPS_BEFORE_THREADS = 300_000;
+
   /** Likewise for the runner's two jobs and the planning of their inputs. */
   private static final long RUNNER_STEPS = 3_000_000;
 
@@ -55,6 +60,11 @@ public final class LookupTranslator {
 
   /** Compiling an expression takes about as long as interpreting it this often. */
   private static final int INTERPRETED = 10_000;
+
+  /** Some seconds of work. Beside more a job costs nothing, and shows itself in Spark's UI. */
+  private static final double MOST_COST_OF_THREADS = 2e9;
+
+  private static final double MOST_ROWS_OF_THREADS = 50_000;
 
   private static final double LEAST_TASK_COST = 2e6;
   private static final double MOST_TASK_ROWS = 4e6;
@@ -96,7 +106,8 @@ public final class LookupTranslator {
             directory -> Terms.all(lookups.body()).stream().anyMatch(LookupTranslator::iterates))
         .ifPresent(directory -> CheckpointStore.requireUsable(context.spark(), directory));
     Pipes pipes = new Pipes(context, fed, lookups.place());
-    Pipe rows = lookups.body().accept(pipes);
+    Pipe found = lookups.body().accept(pipes);
+    Pipe rows = siftsScan(spine) ? new Unbatched(found) : found;
     List<Value> results = new ArrayList<>();
     List<Attribute> output = new ArrayList<>();
     for (Column column : lookups.output()) {
@@ -120,10 +131,19 @@ public final class LookupTranslator {
     return new LookupNode(job, seq(List.copyOf(fed.values())), seq(output), seq(inputs));
   }
 
+  /** Whether rows stream from a scan through a filter. A group or a sort makes its own batches. */
+  private static boolean siftsScan(List<Term> spine) {
+    Term source = spine.get(spine.size() - 1);
+    return (source instanceof Term.Scan || source instanceof EdgeScan)
+        && spine.stream().noneMatch(Spine::blocks)
+        && spine.stream().anyMatch(Term.Filter.class::isInstance);
+  }
+
   private static LookupJob.Schedule schedule(Context context, Lookups lookups) {
     boolean hasTasks = lookups.place().hasTasks();
     boolean isForced = hasTasks && context.settings().lookups().equals("tasks");
-    long driverSteps = isForced ? 0 : driverSteps(lookups);
+    boolean inThreads = hasTasks && !isForced && suitsThreads(context, lookups);
+    int tasks = isForced ? FORCED_TASKS : hasTasks ? tasks(context, lookups) : 0;
     int interpreted =
         switch (context
             .spark()
@@ -135,12 +155,33 @@ public final class LookupTranslator {
           default -> INTERPRETED;
         };
     return new LookupJob.Schedule(
-        driverSteps,
-        isForced ? FORCED_TASKS : hasTasks ? tasks(context, lookups) : 0,
+        isForced ? 0 : driverSteps(lookups, inThreads),
+        tasks,
+        inThreads ? Math.min(tasks, Capacity.of(context.spark().sparkContext()).slots()) : 0,
+        showsWholeGraph(lookups),
         memory(context),
         interpreted,
         rows(context, lookups),
         mostRows(context, lookups.body()));
+  }
+
+  /**
+   * The runner reads every edge for such rows, beside which the columns of their nodes are small.
+   */
+  private static boolean showsWholeGraph(Lookups lookups) {
+    List<Term> spine = Spine.of(lookups.body());
+    return spine.get(spine.size() - 1) instanceof Feed feed
+        && spine.stream().allMatch(term -> term instanceof Term.Project || term instanceof Feed)
+        && Terms.all(feed.rows()).stream()
+            .anyMatch(term -> term instanceof GraphRecursion || term instanceof Term.Algorithm);
+  }
+
+  /** Rows that are fed in, or of which many stream out, belong in Spark's tasks. */
+  private static boolean suitsThreads(Context context, Lookups lookups) {
+    return context.spark().sparkContext().isLocal()
+        && (lookups.fallback().isPresent() || rows(context, lookups) <= MOST_ROWS_OF_THREADS)
+        && lookups.cost() <= MOST_COST_OF_THREADS
+        && !(Spine.source(lookups.body()) instanceof Feed);
   }
 
   /** Known only where the rows are those of a recursion, or some of them. */
@@ -180,10 +221,10 @@ public final class LookupTranslator {
         .map(fix -> RecursionShape.of((Term.Fix) fix));
   }
 
-  private static long driverSteps(Lookups lookups) {
+  private static long driverSteps(Lookups lookups, boolean inThreads) {
     return switch (lookups.place()) {
       case TASKS -> 0;
-      case DRIVER_FIRST -> DRIVER_STEPS;
+      case DRIVER_FIRST -> inThreads ? STEPS_BEFORE_THREADS : DRIVER_STEPS;
       case DRIVER_BRIEFLY -> UNCACHED_STEPS;
       case DRIVER ->
           recursions(lookups).anyMatch(RecursionShape::isWeighted) ? WEIGHTED_STEPS : RUNNER_STEPS;

@@ -8,6 +8,7 @@ import dev.gq.compiler.ir.Column;
 import dev.gq.compiler.ir.Expr;
 import dev.gq.compiler.ir.SortKey;
 import dev.gq.compiler.ir.Term;
+import dev.gq.compiler.plan.node.EdgeScan;
 import dev.gq.compiler.plan.node.Feed;
 import dev.gq.compiler.plan.node.Intersect;
 import dev.gq.compiler.plan.node.ListUnion;
@@ -27,7 +28,6 @@ import dev.gq.physical.pipeline.Variable;
 import dev.gq.physical.pipeline.flow.Append;
 import dev.gq.physical.pipeline.flow.Deal;
 import dev.gq.physical.pipeline.flow.Given;
-import dev.gq.physical.pipeline.flow.HashJoin;
 import dev.gq.physical.pipeline.flow.Items;
 import dev.gq.physical.pipeline.flow.Keep;
 import dev.gq.physical.pipeline.flow.Nest;
@@ -36,6 +36,7 @@ import dev.gq.physical.pipeline.flow.Start;
 import dev.gq.physical.pipeline.flow.Weigh;
 import dev.gq.physical.pipeline.group.GroupBy;
 import dev.gq.physical.pipeline.group.SortBy;
+import dev.gq.physical.pipeline.hash.HashJoin;
 import dev.gq.physical.pipeline.recursion.Recursion;
 import dev.gq.physical.pipeline.value.All;
 import dev.gq.physical.pipeline.value.Blocks;
@@ -268,6 +269,10 @@ final class Pipes implements Term.Visitor<Pipe> {
     } else if (term instanceof Split split && split.dealsPaths()) {
       Term.Paths paths = (Term.Paths) split.input();
       return traversals.paths(paths.input().accept(this), paths, true);
+    } else if (term instanceof Split split && split.input() instanceof EdgeScan edges) {
+      return sources.edges(edges, true);
+    } else if (term instanceof EdgeScan edges) {
+      return sources.edges(edges, false);
     } else if (term instanceof Split split) {
       return split.input() instanceof Term.Scan scan
           ? sources.scan(scan, true)
@@ -295,7 +300,9 @@ final class Pipes implements Term.Visitor<Pipe> {
   private Pipe probe(Probe probe) {
     Pipe input = probe.input().accept(this);
     List<Value> keys = probe.keys().stream().map(key -> values.of(key.arguments().get(0))).toList();
-    HashJoin.Changes changes = fixpoints.changesOf(probe.table());
+    Value node = FreeColumns.of(probe.table()).stream().findAny().map(values::of).orElse(null);
+    HashJoin.Changes changes =
+        node != null ? new HashJoin.Changes(node, node, true) : fixpoints.changesOf(probe.table());
     Pipe table = apart(() -> probe.table().accept(this));
     List<Column> columns = probe.table().output();
     return new HashJoin(

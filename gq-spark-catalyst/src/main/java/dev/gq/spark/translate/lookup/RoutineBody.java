@@ -9,7 +9,7 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 
 /** A routine over one or two longs, with the place of its call. */
-record RoutineBody(Routine.Body routine, Span span) implements Applied.Body {
+record RoutineBody(Routine.Body routine, Span span, boolean keepsOrder) implements Applied.Body {
   /** What the copies of {@link RoutineLoop} have in common. */
   interface Loop {
     void run(Routine.Body routine, Span span, long[] left, long[] right, Vector into, int size);
@@ -35,6 +35,15 @@ record RoutineBody(Routine.Body routine, Span span) implements Applied.Body {
           }
         }
       };
+
+  RoutineBody(Routine.Body routine, Span span) {
+    this(routine, span, false);
+  }
+
+  /** For a routine that cannot fail, and never gives less for more. */
+  static RoutineBody rising(Routine.OfLong routine) {
+    return new RoutineBody(routine, Span.NONE, true);
+  }
 
   /** For a routine that cannot fail. */
   static RoutineBody of(Routine.OfLong routine) {

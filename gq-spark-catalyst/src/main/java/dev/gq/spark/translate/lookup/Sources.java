@@ -3,10 +3,13 @@ package dev.gq.spark.translate.lookup;
 import dev.gq.compiler.ir.Column;
 import dev.gq.compiler.ir.Expr;
 import dev.gq.compiler.ir.Term;
+import dev.gq.compiler.plan.node.EdgeScan;
 import dev.gq.compiler.plan.node.Seek;
+import dev.gq.compiler.schema.EdgeType;
 import dev.gq.compiler.schema.EntityType;
 import dev.gq.compiler.type.Type;
 import dev.gq.physical.SparkTypes;
+import dev.gq.physical.adjacency.KeyShift;
 import dev.gq.physical.lookup.KeyedColumn;
 import dev.gq.physical.pipeline.Pipe;
 import dev.gq.physical.pipeline.Value;
@@ -20,6 +23,7 @@ import dev.gq.physical.pipeline.graph.Scan;
 import dev.gq.physical.table.TableLayout;
 import dev.gq.spark.translate.relation.Context;
 import dev.gq.spark.translate.relation.RelationArguments;
+import dev.gq.spark.translate.scalar.NodeKeys;
 import dev.gq.spark.translate.scalar.Tables;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +49,25 @@ final class Sources {
     return eachMember(
         type,
         member -> new Scan(tables.stored(member), tables.start(type, member), reference, isDealt));
+  }
+
+  Pipe edges(EdgeScan scan, boolean isDealt) {
+    Tables tables = context.tables();
+    EdgeType type = tables.edgeType(scan.leg().edgeType());
+    Variable edge = values.define(scan.edge(), false);
+    Pipe rows = new Scan(tables.stored(type), tables.tag(type), edge, isDealt);
+    for (boolean isTarget : List.of(false, true)) {
+      Column node = isTarget ? scan.target() : scan.source();
+      KeyShift shift = tables.shift(type, isTarget, (Type.Node) node.type());
+      Attribute end =
+          values.stored(
+              values.attribute(scan.edge()),
+              scan.edge().type(),
+              isTarget ? TableLayout.TARGET : TableLayout.SOURCE);
+      rows = shift.isTotal() ? rows : new Keep(rows, values.of(NodeKeys.isKept(end, shift)), false);
+      values.bind(node, values.add(NodeKeys.move(end, shift)));
+    }
+    return rows;
   }
 
   Pipe seek(Seek seek) {

@@ -41,11 +41,12 @@ final class TaskRounds extends AccumulatorV2<Frame, List<TaskRounds.Report>> {
 
   @Override
   public void add(Frame done) {
+    add(TaskContext.getPartitionId(), done);
+  }
+
+  void add(int task, Frame done) {
     List<Report> all = new ArrayList<>();
-    done.allRounds()
-        .forEach(
-            (label, rounds) ->
-                all.add(new Report(TaskContext.getPartitionId(), label, rounds.sizes())));
+    done.allRounds().forEach((label, rounds) -> all.add(new Report(task, label, rounds.sizes())));
     reports.addAll(all);
   }
 

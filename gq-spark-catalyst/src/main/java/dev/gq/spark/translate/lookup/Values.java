@@ -270,6 +270,11 @@ final class Values implements Scope {
     }
     BinaryComparison test = (BinaryComparison) value;
     DataType type = test.left().dataType();
+    if (type.equals(DataTypes.DoubleType) || type.equals(DataTypes.FloatType)) {
+      return Optional.of(
+          new Compare(
+              Calculations.rank(of(test.left())), Calculations.rank(of(test.right())), outcomes));
+    }
     return WHOLE_NUMBERS.contains(type)
             || (value instanceof EqualTo && type.equals(DataTypes.StringType))
         ? Optional.of(

@@ -31,7 +31,7 @@ public final class NodeKeys {
   }
 
   /** For a node that the shift is known to keep. */
-  static Expression move(Expression key, KeyShift shift) {
+  public static Expression move(Expression key, KeyShift shift) {
     List<KeyShift.Stretch> stretches = shift.stretches();
     if (stretches.stream().allMatch(stretch -> stretch.distance() == 0)) {
       return key;
@@ -46,7 +46,7 @@ public final class NodeKeys {
   }
 
   /** Whether the shift keeps the node; null for a null node. */
-  static Expression isKept(Expression key, KeyShift shift) {
+  public static Expression isKept(Expression key, KeyShift shift) {
     List<Expression> tests = new ArrayList<>();
     for (KeyShift.Stretch stretch : shift.stretches()) {
       Expression below = new LessThan(key, Catalyst.literal(stretch.high()));

@@ -1,4 +1,4 @@
-package dev.gq.physical.pipeline.flow;
+package dev.gq.physical.pipeline.hash;
 
 import dev.gq.physical.pipeline.Cell;
 import dev.gq.physical.pipeline.Cursor;
@@ -6,8 +6,10 @@ import dev.gq.physical.pipeline.Frame;
 import dev.gq.physical.pipeline.Pipe;
 import dev.gq.physical.pipeline.Value;
 import dev.gq.physical.pipeline.Variable;
+import dev.gq.physical.pipeline.batch.Stage;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,23 +28,30 @@ public record HashJoin(
     List<Variable> columns,
     boolean byNodes,
     @Nullable Changes changes)
-    implements Pipe {
+    implements Pipe, Stage.Follower {
   /**
    * The table is read again when {@code version} has changed. The rows that it gave before are kept
    * unless {@code edition} has changed too.
+   *
+   * @param byRow whether they may change between two rows of the input
    */
-  public record Changes(Variable version, Variable edition) implements Serializable {}
+  public record Changes(Value version, Value edition, boolean byRow) implements Serializable {}
 
   @Override
   public Cursor create(Frame frame) {
     return new Matches(this, frame);
   }
 
+  @Override
+  public Optional<Stage> after(Stage rows) {
+    return changes != null && changes.byRow()
+        ? Optional.empty()
+        : Optional.of(new JoinStage(rows, this));
+  }
+
   /** The table as this frame has it, for its cursors and its stages alike. */
-  public JoinTable tableIn(Frame frame) {
-    return changes == null
-        ? frame.own(this, JoinTable.class, () -> new JoinTable(this, frame))
-        : new JoinTable(this, frame);
+  JoinTable tableIn(Frame frame) {
+    return frame.own(this, JoinTable.class, () -> new JoinTable(this, frame));
   }
 
   private static final class Matches extends Cursor {

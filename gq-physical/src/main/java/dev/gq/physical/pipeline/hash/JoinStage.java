@@ -1,16 +1,16 @@
-package dev.gq.physical.pipeline.batch;
+package dev.gq.physical.pipeline.hash;
 
-import dev.gq.physical.pipeline.Cell;
 import dev.gq.physical.pipeline.Vector;
-import dev.gq.physical.pipeline.flow.HashJoin;
-import dev.gq.physical.pipeline.flow.JoinTable;
+import dev.gq.physical.pipeline.batch.Batch;
+import dev.gq.physical.pipeline.batch.Column;
+import dev.gq.physical.pipeline.batch.Stage;
 
-/** A {@link HashJoin} whose table does not change. */
+/** A {@link HashJoin} whose table stays the same for a whole batch. */
 final class JoinStage extends Stage {
   private final Stage input;
   private final JoinTable table;
   private final Column[] keys;
-  private final Cell[] key;
+
   private final Vector[] columns;
 
   /** For each input row, the next row of the table that it is to meet, or -1. */
@@ -25,7 +25,7 @@ final class JoinStage extends Stage {
     this.input = input;
     this.table = join.tableIn(out.frame);
     this.keys = join.keys().stream().map(input.out::column).toArray(Column[]::new);
-    this.key = Cell.blanks(keys.length);
+
     this.columns = join.columns().stream().map(out::define).toArray(Vector[]::new);
   }
 
@@ -54,15 +54,9 @@ final class JoinStage extends Stage {
 
   private void findFirsts() {
     table.update();
-    Column.computeAll(keys);
     position = 0;
     end = input.out.size();
-    for (int row = 0; row < end; row++) {
-      for (int column = 0; column < keys.length; column++) {
-        keys[column].get(row, key[column]);
-      }
-      waiting[row] = table.first(key);
-    }
+    table.firsts(Column.computeAll(keys), end, waiting);
   }
 
   private int takeMatches() {
