@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,14 +51,18 @@ abstract class Paged<P> extends LookupCache.Entry {
   }
 
   /** Starts to read all pages on another thread, if they would stay resident. */
-  @SuppressWarnings(
-      "FutureReturnValueIgnored") // A reader that needs a page meets its error itself.
   public final void readAhead() {
     if (totalBytes() <= LookupCache.mostAtOnce() && hasUnread()) {
-      CompletableFuture.runAsync(
-          () ->
-              IntStream.range(0, pages.length).filter(at -> pages[at] == null).forEach(this::load));
+      Thread reader = new Thread(this::loadAll, "gq-read-ahead");
+      reader.setDaemon(true);
+      // Whoever needs a page that cannot be read meets the error again.
+      reader.setUncaughtExceptionHandler((thread, failure) -> {});
+      reader.start();
     }
+  }
+
+  private void loadAll() {
+    IntStream.range(0, pages.length).filter(index -> pages[index] == null).forEach(this::load);
   }
 
   private synchronized boolean hasUnread() {

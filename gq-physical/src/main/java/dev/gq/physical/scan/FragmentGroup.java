@@ -1,5 +1,6 @@
 package dev.gq.physical.scan;
 
+import dev.gq.physical.adjacency.Capacity;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -12,11 +13,29 @@ public record FragmentGroup(List<Integer> ids) implements InputPartition {
 
   private static final double MOST_BYTES = 128 << 20;
 
+  /**
+   * A group or a sort above a scan spills each time that its task's memory is full, and Spark then
+   * holds buffers for each spill. So a small heap needs small tasks.
+   */
+  private static final double MOST_SHARE_OF_MEMORY = 0.25;
+
   /** Makes about one group per core, within those bounds, from rows of {@code rowBytes} each. */
   public static List<FragmentGroup> pack(
       List<FragmentMetadata> fragments, double rowBytes, int parallelism) {
+    return pack(fragments, rowBytes, parallelism, MOST_BYTES);
+  }
+
+  /** Likewise for the scan of a read, whose operators share its task. */
+  static List<FragmentGroup> pack(
+      List<FragmentMetadata> fragments, double rowBytes, Capacity capacity) {
+    double mostBytes = Math.min(MOST_BYTES, MOST_SHARE_OF_MEMORY * capacity.taskBytes());
+    return pack(fragments, rowBytes, capacity.parallelism(), mostBytes);
+  }
+
+  private static List<FragmentGroup> pack(
+      List<FragmentMetadata> fragments, double rowBytes, int parallelism, double mostBytes) {
     double total = rowBytes * fragments.stream().mapToLong(FragmentMetadata::getNumRows).sum();
-    double waves = Math.max(1, Math.ceil(total / parallelism / MOST_BYTES));
+    double waves = Math.max(1, Math.ceil(total / parallelism / mostBytes));
     double target = Math.max(LEAST_BYTES, total / parallelism / waves);
     List<FragmentGroup> groups = new ArrayList<>();
     List<Integer> ids = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.gq.physical.scan;
 
+import dev.gq.physical.adjacency.Capacity;
 import dev.gq.physical.table.StoredTable;
 import dev.gq.physical.table.TableLayout;
 import dev.gq.physical.table.TableLayout.Column;
@@ -65,8 +66,8 @@ public record LanceScan(
 
   @Override
   public InputPartition[] planInputPartitions() {
-    int parallelism = SparkSession.active().sparkContext().defaultParallelism();
-    return FragmentGroup.pack(table.fragments(), ROW_OVERHEAD + width(), parallelism)
+    Capacity capacity = Capacity.of(SparkSession.active().sparkContext());
+    return FragmentGroup.pack(table.fragments(), ROW_OVERHEAD + width(), capacity)
         .toArray(InputPartition[]::new);
   }
 

@@ -2,6 +2,7 @@ package dev.gq.it.bench;
 
 import dev.gq.fix.FixKryoRegistrator;
 import dev.gq.physical.spark.ScalaInterop;
+import dev.gq.spark.cli.command.SparkSettings;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.SparkConf;
@@ -25,14 +26,13 @@ public final class BenchSpark {
 
   /** What the {@code gq} command sets. */
   public static SparkConf commandSettings() {
-    int cores = Runtime.getRuntime().availableProcessors();
-    return new SparkConf()
-        .set("spark.log.level", "OFF")
+    SparkConf conf = new SparkConf();
+    SparkSettings.shuffles().forEach(conf::set);
+    return conf.set("spark.log.level", "OFF")
         .set("spark.sql.ui.explainMode", "simple")
         .set("spark.sql.ui.retainedExecutions", "10")
         .set("spark.driver.maxResultSize", "0")
         .set("spark.executor.killOnFatalError.depth", "0")
-        .set("spark.sql.shuffle.partitions", Integer.toString(Math.max(8, 4 * cores)))
         .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
         .set("spark.kryo.registrator", FixKryoRegistrator.class.getName())
         .set("spark.kryoserializer.buffer.max", "1g");

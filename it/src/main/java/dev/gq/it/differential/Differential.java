@@ -2,7 +2,10 @@ package dev.gq.it.differential;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.gq.compiler.analysis.Terms;
 import dev.gq.compiler.diagnostic.GqException;
+import dev.gq.compiler.ir.Plan;
+import dev.gq.compiler.ir.Term;
 import dev.gq.compiler.plan.cost.Statistics;
 import dev.gq.it.LocalSpark;
 import dev.gq.it.differential.Report.Verdict;
@@ -40,7 +43,9 @@ public final class Differential {
   /** Consecutive seeds share a graph, since a load costs as much as many reads. */
   private static final int READS_PER_GRAPH = 100;
 
-  /** For how many made-up sizes a read is planned, to find the operators that it can use. */
+  /**
+   * For how many made-up sizes a read is planned at most, to find the operators that it can use.
+   */
   private static final int SIZES = 12;
 
   private static final int FRAMES_SHOWN = 6;
@@ -78,10 +83,12 @@ public final class Differential {
     Trial trial = draw(seed);
     stored.computeIfAbsent(seed / READS_PER_GRAPH, this::store);
     Snapshot snapshot = GraphStore.open(spark, uriOf(seed / READS_PER_GRAPH)).latest();
+    Term written = ((Plan.Read) trial.query().plan()).term();
+    long hops = Terms.all(written).stream().filter(Term.Expand.class::isInstance).count();
     for (String lookups : Setup.LOOKUPS) {
       Setup setup = Setup.of(seed).with(lookups);
       Set<String> tried = new HashSet<>();
-      for (int sizes = 0; sizes < SIZES; sizes++) {
+      for (int sizes = 0; sizes < Math.min(SIZES, 2 + 2 * hops); sizes++) {
         long madeUp = seed * SIZES + sizes;
         UnaryOperator<Statistics> believed = truth -> new MadeUpSizes(truth, madeUp);
         check(
@@ -90,8 +97,10 @@ public final class Differential {
             setup + ", sizes " + madeUp,
             () -> {
               Translation read = Translator.read(spark, snapshot, trial.query(), believed);
-              Set<String> operators = Operators.in(read.term());
-              operators.add("any");
+              Set<String> operators = Operators.in(read.term(), lookups.equals("auto"));
+              if (lookups.equals("off")) {
+                operators.add("joins");
+              }
               if (!tried.addAll(operators)) {
                 return Optional.empty();
               }

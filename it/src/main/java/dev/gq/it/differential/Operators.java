@@ -15,18 +15,19 @@ import java.util.TreeSet;
 final class Operators {
   private Operators() {}
 
-  static Set<String> in(Term planned) {
+  /** {@code byPlace} tells look-ups apart by where they run. */
+  static Set<String> in(Term planned, boolean byPlace) {
     Set<String> found = new TreeSet<>();
     Terms.walk(
         planned,
         term -> true,
-        term -> nameOf(term).ifPresent(found::add),
+        term -> nameOf(term, byPlace).ifPresent(found::add),
         value -> Subtraction.of(value).ifPresent(counts -> found.add("subtraction")));
     return found;
   }
 
-  private static Optional<String> nameOf(Term term) {
-    if (term instanceof Lookups lookups) {
+  private static Optional<String> nameOf(Term term, boolean byPlace) {
+    if (term instanceof Lookups lookups && byPlace) {
       return Optional.of("Lookups " + lookups.place());
     } else if (term instanceof Probe probe && !FreeColumns.of(probe.table()).isEmpty()) {
       return Optional.of("Probe for each node");

@@ -25,8 +25,9 @@ class GivingUpTest {
   /** Holds the lists and the columns, but no more than some ten thousand rows. */
   private static final String SCANT = "6000000";
 
-  private static final String HUBS = IntStream.range(0, 8).mapToObj(rank -> "" + ranked(rank)).collect(joining(", "));
-private static final String FROM_HUB = "$a knows $b, $b knows $c } where $a.n = " + ranked(0);
+  private static final String HUBS =
+      IntStream.range(0, 8).mapToObj(rank -> "" + ranked(rank)).collect(joining(", "));
+  private static final String FROM_HUB = "$a knows $b, $b knows $c } where $a.n = " + ranked(0);
   private static final String HUB_WALKS =
       " from e x join e y on y.a = x.b join p on n = y.b where x.a = " + ranked(0);
 
@@ -78,7 +79,7 @@ private static final String FROM_HUB = "$a knows $b, $b knows $c } where $a.n = 
 
   @Test
   void theDriverGivesUpOnTheRowsThatFollowACut() throws SQLException {
-    
+
     String text =
         """
         query q() {

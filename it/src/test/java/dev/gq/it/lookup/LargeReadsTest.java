@@ -123,11 +123,11 @@ class LargeReadsTest {
             "Probe",
             "match { $a knows $m, $m knows $n, $n knows $b }"
                 + " where $a.team > 0 and $m.team > 0 and $n.team > 0"
-                + " and not exists { $a knows $x, $x knows $b where $x.team != 1 }"
+                + " and not exists { $a knows $x, $x knows $y, $y knows $b where $x.team > 1 and $y.team > 0 }"
                 + " return { $a.team, count($b) as n }",
             "with f as (select a, b, team from e join p on n = a where team > 0),"
-                + " w as (select distinct x.a, y.b from f x join e y on y.a = x.b"
-                + " join p on n = x.b where p.team != 1)"
+                + " w as (select distinct x.a, z.b from f x join f y on y.a = x.b"
+                + " join f z on z.a = y.b where y.team > 1)"
                 + " select x.team, count(*) from f x join f y on y.a = x.b join f z on z.a = y.b"
                 + " anti join w on w.a = x.a and w.b = z.b group by 1"),
         arguments(

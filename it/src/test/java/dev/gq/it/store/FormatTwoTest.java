@@ -173,4 +173,26 @@ class FormatTwoTest {
       assertThat(page.targets).containsExactly(2, 0);
     }
   }
+
+  /**
+   * A second graph, whose type has no vector and so keeps its texts in Lance's file format 2.1: a
+   * load of seed.jsonl, which derived a table for each type, and index.
+   */
+  @Test
+  void compressedTextsAreReadAndSearched(@TempDir Path other) throws IOException {
+    Path fixture = FIXTURE.resolveSibling("format-2-text");
+    Fixtures.copyGraph(fixture, other);
+    GqGraph graph = Gq.open(spark, other.toString());
+    String ranked =
+        """
+        query q() {
+          match { from bm25({ match { $p: Page } return { $p } }, $p.body, "fox") as $s, $p cites $q }
+          return { $q.title }
+        }""";
+
+    assertThat(Reads.export(graph))
+        .containsExactlyInAnyOrderElementsOf(Files.readAllLines(fixture.resolve("seed.jsonl")));
+    assertThat(graph.explain(ranked)).contains("by index text_body");
+    assertThat(Reads.rows(graph, ranked)).containsExactly("Éclair");
+  }
 }

@@ -13,7 +13,28 @@ public final class SparkSettings {
   /** For graphs of a few rows, on which all the time goes into planning and scheduling. */
   public static final Map<String, String> TINY_GRAPHS = Map.of("spark.sql.shuffle.partitions", "2");
 
+  /** With less heap than this for each core, a shuffle gets more and smaller partitions. */
+  private static final long AMPLE_BYTES_PER_CORE = 1L << 30;
+
+  private static final long USUAL_PARTITION_BYTES = 64 << 20;
+
   private SparkSettings() {}
+
+  /**
+   * The sizes of shuffles in one process. A task runs out of memory if it spills too often, since
+   * Spark holds buffers for each spill.
+   */
+  public static Map<String, String> shuffles() {
+    int cores = Runtime.getRuntime().availableProcessors();
+    double scarcity =
+        Math.max(
+            1, (double) AMPLE_BYTES_PER_CORE * cores / (double) Runtime.getRuntime().maxMemory());
+    return Map.of(
+        "spark.sql.shuffle.partitions",
+        Long.toString(Math.round(Math.max(8, 4 * cores) * scarcity)),
+        "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+        Long.toString(Math.round((double) USUAL_PARTITION_BYTES / scarcity)));
+  }
 
   static SparkConf of(
       @Nullable String master, Map<String, String> given, Map<String, String> preferred) {
@@ -43,13 +64,12 @@ public final class SparkSettings {
   }
 
   private static void forOneProcess(SparkConf conf) {
-    int cores = Runtime.getRuntime().availableProcessors();
+    shuffles().forEach(conf::setIfMissing);
     Path warehouse = Path.of(System.getProperty("java.io.tmpdir"), "gq-warehouse");
     conf.setIfMissing("spark.driver.host", "127.0.0.1")
         .setIfMissing("spark.driver.bindAddress", "127.0.0.1")
         .setIfMissing("spark.ui.enabled", "false")
         .setIfMissing("spark.driver.maxResultSize", "0")
-        .setIfMissing("spark.sql.shuffle.partitions", Integer.toString(Math.max(8, 4 * cores)))
         .setIfMissing("spark.sql.warehouse.dir", warehouse.toUri().toString())
         // Otherwise a task that runs out of memory ends the process without a word.
         .setIfMissing("spark.executor.killOnFatalError.depth", "0");
