@@ -43,9 +43,6 @@ public final class LookupTranslator {
   /** About the steps that the driver does in the time that a job takes to start and end. */
   private static final long DRIVER_STEPS = 1_500_000;
 
-  /** Likewise for its own threads. */
-  private static final long STEPS_BEFORE_THREADS = 300_000;
-
   /** Likewise for the runner's two jobs and the planning of their inputs. */
   private static final long RUNNER_STEPS = 3_000_000;
 
@@ -155,7 +152,7 @@ public final class LookupTranslator {
           default -> INTERPRETED;
         };
     return new LookupJob.Schedule(
-        isForced ? 0 : driverSteps(lookups, inThreads),
+        isForced ? 0 : driverSteps(lookups),
         tasks,
         inThreads ? Math.min(tasks, Capacity.of(context.spark().sparkContext()).slots()) : 0,
         showsWholeGraph(lookups),
@@ -221,10 +218,10 @@ public final class LookupTranslator {
         .map(fix -> RecursionShape.of((Term.Fix) fix));
   }
 
-  private static long driverSteps(Lookups lookups, boolean inThreads) {
+  private static long driverSteps(Lookups lookups) {
     return switch (lookups.place()) {
       case TASKS -> 0;
-      case DRIVER_FIRST -> inThreads ? STEPS_BEFORE_THREADS : DRIVER_STEPS;
+      case DRIVER_FIRST -> DRIVER_STEPS;
       case DRIVER_BRIEFLY -> UNCACHED_STEPS;
       case DRIVER ->
           recursions(lookups).anyMatch(RecursionShape::isWeighted) ? WEIGHTED_STEPS : RUNNER_STEPS;
