@@ -60,7 +60,8 @@ public final class DistinctRows implements Serializable {
 
   /** As {@link #find} for each row of a batch. */
   public void findAll(Vector[] values, int size, int[] numbers) {
-    long[] hashes = findMost(values, size, numbers);
+    long[] hashes = prepareForBatches();
+    findMost(values, size, hashes, numbers);
     Cell[] cells = Cell.blanks(types.length);
     for (int row = 0; row < size; row++) {
       if (numbers[row] < 0) {
@@ -76,11 +77,9 @@ public final class DistinctRows implements Serializable {
 
   /** Numbers a batch of rows, as {@link #add} would one after the other. */
   public void addAll(Vector[] values, int size, int[] numbers) {
-    if (dense == null && Stream.of(types).noneMatch(ValueType::isObject)) {
-      dense = new DenseKeys(types.length);
-    }
+    long[] hashes = prepareForBatches();
     if (dense == null || !dense.find(values, size, numbers)) {
-      addByHash(values, size, numbers);
+      addByHash(values, size, hashes, numbers);
       return;
     }
     int missing = 0;
@@ -89,7 +88,7 @@ public final class DistinctRows implements Serializable {
     }
     boolean areMany = missing > size / 4;
     if (areMany) {
-      addByHash(values, size, numbers);
+      addByHash(values, size, hashes, numbers);
     }
     Cell[] cells = Cell.blanks(types.length);
     for (int row = 0; missing > 0 && row < size; row++) {
@@ -107,8 +106,17 @@ public final class DistinctRows implements Serializable {
     return into;
   }
 
-  private void addByHash(Vector[] values, int size, int[] numbers) {
-    long[] hashes = findMost(values, size, numbers);
+  /** Gives room for the hashes of a batch. */
+  private long[] prepareForBatches() {
+    if (batchHashes == null) {
+      batchHashes = new long[Vector.SIZE];
+      dense = Stream.of(types).anyMatch(ValueType::isObject) ? null : new DenseKeys(types.length);
+    }
+    return batchHashes;
+  }
+
+  private void addByHash(Vector[] values, int size, long[] hashes, int[] numbers) {
+    findMost(values, size, hashes, numbers);
     Cell[] cells = Cell.blanks(types.length);
     for (int row = 0; row < size; row++) {
       if (numbers[row] < 0) {
@@ -118,12 +126,10 @@ public final class DistinctRows implements Serializable {
   }
 
   /**
-   * Gives the hashes, and a number below 0 to the rows that are new or whose hash is another's.
-   * Each step is taken for all rows before the next.
+   * Fills in the hashes, and gives a number below 0 to the rows that are new or whose hash is
+   * another's. Each step is taken for all rows before the next.
    */
-  private long[] findMost(Vector[] values, int size, int[] numbers) {
-    long[] hashes = batchHashes != null ? batchHashes : new long[Vector.SIZE];
-    batchHashes = hashes;
+  private void findMost(Vector[] values, int size, long[] hashes, int[] numbers) {
     Arrays.fill(hashes, 0, size, 0);
     for (int column = 0; column < types.length; column++) {
       mix(hashes, values[column], types[column], size);
@@ -132,7 +138,6 @@ public final class DistinctRows implements Serializable {
     for (int column = 0; column < types.length; column++) {
       rows.dropOthers(numbers, size, column, values[column]);
     }
-    return hashes;
   }
 
   private static void mix(long[] hashes, Vector values, ValueType type, int size) {

@@ -45,7 +45,7 @@ final class ScanStage extends Stage {
       all.tests().forEach(this::require);
     } else if (test instanceof Compare compare) {
       require(compare.left(), compare.outcomes(), compare.right());
-      require(compare.right(), compare.mirrored().outcomes(), compare.left());
+      require(compare.right(), compare.mirroredOutcomes(), compare.left());
     }
   }
 

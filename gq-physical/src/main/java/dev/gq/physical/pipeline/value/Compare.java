@@ -21,10 +21,10 @@ public record Compare(Value left, Value right, int outcomes) implements Value {
   public static final int EQUAL = 2;
   public static final int GREATER = 4;
 
-  /** The same test with its operands swapped. */
-  public Compare mirrored() {
+  /** The outcomes of the same test with its operands swapped. */
+  public int mirroredOutcomes() {
     int swapped = ((outcomes & LESS) != 0 ? GREATER : 0) | ((outcomes & GREATER) != 0 ? LESS : 0);
-    return new Compare(/* left= */ right, /* right= */ left, swapped | (outcomes & EQUAL));
+    return swapped | (outcomes & EQUAL);
   }
 
   @Override
