@@ -56,7 +56,7 @@ record Components(List<DataType> groups, boolean closed, FixOptions options) imp
   public RDD<InternalRow> execute(Run run) {
     Layout edges = new Layout(groups, 2);
     Input<Block> links =
-        closed && groups.isEmpty() ? child -> Contraction.of(edges.packs(child), false) : edges;
+        closed && groups.isEmpty() ? child -> Contraction.of(edges.folded(child), false) : edges;
     List<Measured<Block>> inputs =
         run.measure(List.of(new Layout(groups, 1, DataTypes.StringType), links));
     Output output = new Output(groups, true, List.of());

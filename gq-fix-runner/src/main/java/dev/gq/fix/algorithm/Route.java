@@ -6,7 +6,6 @@ import dev.gq.fix.program.Inbox;
 import dev.gq.fix.program.Post;
 import dev.gq.fix.program.Round;
 import dev.gq.fix.program.Subgraph;
-import dev.gq.fix.traversal.RadixHeap;
 import dev.gq.physical.adjacency.ArrayAdjacency;
 import dev.gq.physical.spark.Stage;
 import it.unimi.dsi.fastutil.longs.LongArrayList;

@@ -14,6 +14,9 @@ import java.util.Arrays;
  * Some rows, column by column: the form in which inputs, messages and results travel. Each row has
  * a node, and consecutive rows form runs that share a key. The other columns are empty when unused.
  * A block never changes once it is built.
+ *
+ * <p>Edges that come in stretches of one node may be <em>folded</em>, and then have no {@code
+ * nodes}. Only those who ask for {@link Layout#folded} get such a block.
  */
 public final class Block implements Externalizable, KryoSerializable, SparkInternals.Sized {
   private static final long serialVersionUID = 1;
@@ -33,6 +36,11 @@ public final class Block implements Externalizable, KryoSerializable, SparkInter
   /** A label, a path or settings. */
   public long[][] extras = {};
 
+  /** If the block is folded, the node of each stretch of rows and where it ends. */
+  transient int[] stretchNodes = {};
+
+  transient int[] stretchEnds = {};
+
   /** The bound, if whoever filled the columns has noted it. That spares a pass over cold memory. */
   transient int knownBound;
 
@@ -49,13 +57,40 @@ public final class Block implements Externalizable, KryoSerializable, SparkInter
     return block;
   }
 
+  /** Folded edges that share no key. */
+  static Block ofStretches(int[] nodes, int[] ends, int[] targets) {
+    Block block = ofOneRun(Words.NONE, targets);
+    block.nodes = new int[0];
+    block.targets = targets;
+    block.stretchNodes = nodes;
+    block.stretchEnds = ends;
+    return block;
+  }
+
+  boolean isFolded() {
+    return stretchEnds.length > 0;
+  }
+
+  /** The same rows, each with its node. */
+  public Block unfolded() {
+    if (!isFolded()) {
+      return this;
+    }
+    Block block = with(values, extras);
+    int[] each = new int[size()];
+    forEachStretch((node, from, to) -> Arrays.fill(each, from, to, node));
+    block.nodes = each;
+    block.knownBound = knownBound;
+    return block;
+  }
+
   /** All nodes and targets are below this. */
   public int bound() {
     return knownBound > 0 ? knownBound : Math.max(greatest(nodes), greatest(targets)) + 1;
   }
 
   public int size() {
-    return nodes.length;
+    return Math.max(nodes.length, targets.length);
   }
 
   public int runStart(int run) {
@@ -76,6 +111,21 @@ public final class Block implements Externalizable, KryoSerializable, SparkInter
       for (; row < runEnds[run]; row++) {
         visitor.visit(keys[run], row);
       }
+    }
+  }
+
+  /** Receives consecutive rows that have one node. */
+  public interface StretchVisitor {
+    void visit(int node, int from, int to);
+  }
+
+  /** Unless the block is folded, each row is a stretch. */
+  public void forEachStretch(StretchVisitor visitor) {
+    for (int row = 0; row < nodes.length; row++) {
+      visitor.visit(nodes[row], row, row + 1);
+    }
+    for (int at = 0, from = 0; at < stretchEnds.length; from = stretchEnds[at++]) {
+      visitor.visit(stretchNodes[at], from, stretchEnds[at]);
     }
   }
 
@@ -122,6 +172,9 @@ public final class Block implements Externalizable, KryoSerializable, SparkInter
 
   /** A hash of the rows that can be summed over blocks, in any order. */
   long digest() {
+    if (isFolded()) {
+      return unfolded().digest();
+    }
     long sum = 0;
     for (int run = 0, row = 0; run < keys.length; run++) {
       long key = Words.hash(keys[run]);
@@ -135,9 +188,16 @@ public final class Block implements Externalizable, KryoSerializable, SparkInter
     return sum;
   }
 
+  /**
+   * Sizes are planned by this, since a block comes back unfolded from a disk or another executor.
+   */
+  long unfoldedSize() {
+    return estimatedSize() + 4L * (size() - nodes.length - 2L * stretchEnds.length);
+  }
+
   @Override
   public long estimatedSize() {
-    long ints = (long) runEnds.length + nodes.length + targets.length;
+    long ints = (long) runEnds.length + nodes.length + targets.length + 2L * stretchEnds.length;
     return 8 * ARRAY_OVERHEAD
         + 4 * ints
         + 8L * values.length
@@ -148,7 +208,7 @@ public final class Block implements Externalizable, KryoSerializable, SparkInter
 
   @Override
   public void writeExternal(ObjectOutput out) throws IOException {
-    ByteBuffer bytes = BlockCodec.encode(this);
+    ByteBuffer bytes = BlockCodec.encode(unfolded());
     out.writeInt(bytes.position());
     out.write(bytes.array(), bytes.arrayOffset(), bytes.position());
   }
@@ -162,7 +222,7 @@ public final class Block implements Externalizable, KryoSerializable, SparkInter
 
   @Override
   public void write(Kryo kryo, com.esotericsoftware.kryo.io.Output out) {
-    ByteBuffer bytes = BlockCodec.encode(this);
+    ByteBuffer bytes = BlockCodec.encode(unfolded());
     out.writeInt(bytes.position());
     out.writeBytes(bytes.array(), bytes.arrayOffset(), bytes.position());
   }

@@ -26,7 +26,7 @@ public final class Census implements Serializable {
   public static void countBlock(Block block, boolean withDigest, Census census) {
     census.rows += block.size();
     census.runs += block.keys.length;
-    census.bytes += block.estimatedSize();
+    census.bytes += block.unfoldedSize();
     census.digest += withDigest ? block.digest() : 0;
     census.bound = Math.max(census.bound, block.bound());
   }

@@ -1,8 +1,12 @@
 package dev.gq.fix.block;
 
+import dev.gq.physical.adjacency.CachedValue;
 import dev.gq.physical.adjacency.KeyShift;
+import dev.gq.physical.adjacency.ReadCache;
 import dev.gq.physical.spark.Catalyst;
 import dev.gq.physical.spark.Iterators;
+import dev.gq.physical.spark.PinnedScan;
+import dev.gq.physical.spark.ScalaInterop;
 import dev.gq.physical.spark.Stage;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -15,12 +19,14 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /**
@@ -40,7 +46,11 @@ record ColumnarScan(SparkPlan source, Columns columns) {
    * @param shifts for each node, what moves the stored key to it
    */
   record Columns(int nodes, List<Column> wanted, boolean dropsLoops, List<List<KeyShift>> shifts)
-      implements Serializable {}
+      implements Serializable {
+    int rowBytes() {
+      return Integer.BYTES * nodes + Long.BYTES * (wanted.size() - nodes);
+    }
+  }
 
   static Optional<ColumnarScan> of(SparkPlan input, Layout layout) {
     List<Attribute> output = Catalyst.output(input);
@@ -52,11 +62,42 @@ record ColumnarScan(SparkPlan source, Columns columns) {
     return fits ? find(input, layout.nodes(), List.copyOf(output), false) : Optional.empty();
   }
 
+  private record Key(PinnedScan scan, InputPartition partition, Columns columns)
+      implements Serializable {}
+
+  /** They may be folded. Those of a stored table stay in each executor's cache, if they fit. */
   Stage<Block> blocks() {
     RDD<ColumnarBatch> batches = source.executeColumnar();
     Columns taken = columns;
+    Stage.Body<Block> read =
+        task -> Iterators.map(task.read(batches), new ColumnReader(taken)::read);
+    List<Key> keys = keys();
     return Stage.aligned(
-        List.of(batches), task -> Iterators.map(task.read(batches), new ColumnReader(taken)::read));
+        List.of(batches), keys.size() == batches.getNumPartitions() ? cached(keys, read) : read);
+  }
+
+  /** One for each partition, if the source is pinned. */
+  private List<Key> keys() {
+    SparkPlan leaf = source instanceof InputAdapter adapter ? adapter.child() : source;
+    return leaf instanceof BatchScanExec exec && exec.scan() instanceof PinnedScan scan
+        ? ScalaInterop.list(exec.inputPartitions()).stream()
+            .map(partition -> new Key(scan, partition, columns))
+            .toList()
+        : List.of();
+  }
+
+  private static Stage.Body<Block> cached(List<Key> keys, Stage.Body<Block> read) {
+    return task -> {
+      Key key = keys.get(task.partition());
+      return key.scan().mostRows() * key.columns().rowBytes() > ReadCache.mostAtOnce()
+          ? read.compute(task)
+          : CachedValue.get(key, ColumnarScan::bytes, () -> Iterators.toList(read.compute(task)))
+              .iterator();
+    };
+  }
+
+  private static long bytes(List<Block> blocks) {
+    return blocks.stream().mapToLong(Block::estimatedSize).sum();
   }
 
   /** {@code values} are the columns of the input, as expressions over the plan's output. */

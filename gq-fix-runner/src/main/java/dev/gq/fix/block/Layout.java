@@ -32,14 +32,25 @@ public record Layout(List<DataType> keys, int nodes, List<DataType> payload)
   /** Packs the rows, without those that have a null node. */
   @Override
   public Stage<Block> packs(SparkPlan child) {
+    Stage<Block> blocks = folded(child);
+    return nodes == 2 ? unfolded(blocks) : blocks;
+  }
+
+  /** The same, but the blocks of edges may be {@linkplain Block folded}. */
+  public Stage<Block> folded(SparkPlan child) {
     if (child instanceof UnionExec union) {
       RDD<Block> arms =
           Stage.union(
               child.session().sparkContext(),
-              ScalaInterop.list(union.children()).stream().map(this::packs).toList());
+              ScalaInterop.list(union.children()).stream().map(this::folded).toList());
       return Stage.aligned(List.of(arms), task -> task.read(arms));
     }
     return ColumnarScan.of(child, this).map(ColumnarScan::blocks).orElseGet(() -> fromRows(child));
+  }
+
+  public static Stage<Block> unfolded(RDD<Block> blocks) {
+    return Stage.aligned(
+        List.of(blocks), task -> Iterators.map(task.read(blocks), Block::unfolded));
   }
 
   /** A node's key as blocks hold it. */

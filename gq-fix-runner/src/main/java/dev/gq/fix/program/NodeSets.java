@@ -58,7 +58,7 @@ public final class NodeSets {
     }
     long[] from = Arrays.copyOf(sources.toLongArray(), bound / Long.SIZE + 1);
     long[] to = Arrays.copyOf(targets.toLongArray(), from.length);
-    return Iterators.map(edges, block -> between(block, from, to));
+    return Iterators.map(edges, block -> between(block.unfolded(), from, to));
   }
 
   private static Block between(Block edges, long[] sources, long[] targets) {

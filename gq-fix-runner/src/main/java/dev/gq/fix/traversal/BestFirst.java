@@ -4,57 +4,58 @@ import dev.gq.fix.loop.Frontiers;
 import dev.gq.physical.adjacency.Adjacency;
 import dev.gq.physical.spark.Stage;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntList;
 
 /**
- * Dijkstra's algorithm, which follows each edge once where rounds may follow it many times. It
- * gives up unless it can tell that the rounds would end with the same values, within their budget
- * and without an overflow. After that it must not be used again.
+ * Dijkstra's algorithm in batches, which follows most edges once where rounds may follow them many
+ * times. A node that its own batch improves is spread again, so a batch is only as large as the
+ * work that was not wasted allows. It gives up unless it can tell that the rounds would end with
+ * the same values, within their budget and without an overflow. After that it must not be used
+ * again.
  */
 final class BestFirst {
-  private static final int BATCHES_BETWEEN_CHECKS = 1 << 8;
+  private static final int LEAST_BATCH_EDGES = 64;
 
-  /** How many nodes with one code are taken together, so that the waits for their lists overlap. */
-  private static final int BATCH = 16;
-
-  private static final int EDGES_AHEAD = 64;
-  private static final int WEIGHTS_PER_LINE = 8;
-  private static final int MOST_OFFERS = 1024;
+  /** So many edges that are followed for the first time allow one to be followed again. */
+  private static final int EDGES_PER_REPEAT = 3;
 
   private final Adjacency graph;
   private final ValueRule rule;
   private final long rounds;
   private final long[] best;
+  private final NodeMarks marks;
+  private final Piles waiting;
 
-  /** One more than the length of a walk that gives the node its value. */
-  private final int[] levels;
+  /** The length of a walk that gives the node its value. */
+  private final int[] lengths;
 
-  private final RadixHeap heap = new RadixHeap();
+  private final boolean[] wasSpread;
   private final IntArrayList reached = new IntArrayList();
+  private final IntArrayList batch = new IntArrayList();
 
-  /** The offers that are no worse than what their nodes had, and are yet to be taken. */
-  private final int[] offeredNodes = new int[MOST_OFFERS];
+  /** The nodes whose codes have changed since they were last queued, with repeats. */
+  private int[] improved;
 
-  private final long[] offeredCodes = new long[MOST_OFFERS];
-  private final int[] offeredLevels = new int[MOST_OFFERS];
-  private int offers;
+  private int improvements;
 
-  /** The codes that the targets of some edges have so far. */
-  private final long[] rivals = new long[MOST_OFFERS];
+  /** How many more edges may be followed again, times {@link #EDGES_PER_REPEAT}. */
+  private long credit;
 
   /** The worst code that was offered, taken or not. */
   private long worst;
 
-  /** Keeps the compiler from dropping the loads that read ahead. */
-  long touched;
-
   /** {@code best} holds the seeds' codes, and the largest long elsewhere; a run updates it. */
-  BestFirst(Adjacency graph, ValueRule rule, long rounds, long[] best) {
+  BestFirst(Adjacency graph, ValueRule rule, long rounds, long[] best, NodeMarks marks) {
     this.graph = graph;
     this.rule = rule;
     this.rounds = rounds;
     this.best = best;
-    levels = new int[best.length];
+    this.marks = marks;
+    waiting = new Piles(graph, best);
+    lengths = new int[best.length];
+    improved = new int[best.length];
+    wasSpread = new boolean[best.length];
   }
 
   /** The nodes that the last run gave a code. */
@@ -64,126 +65,99 @@ final class BestFirst {
 
   /** Returns false if it gives up. */
   boolean run(IntList seeds, Frontiers frontiers) {
-
+    reached.forEach(node -> wasSpread[node] = false);
     reached.clear();
-    heap.rewind();
+    credit = 0;
     long least = Long.MAX_VALUE;
     worst = Long.MIN_VALUE;
     for (int i = 0; i < seeds.size(); i++) {
       int seed = seeds.getInt(i);
       least = Math.min(least, best[seed]);
       worst = Math.max(worst, best[seed]);
-      improve(seed, best[seed], 1);
+      lengths[seed] = 0;
+      waiting.add(seed);
     }
-    for (int taken = 0; heap.size() > 0; taken++) {
-      if (taken % BATCHES_BETWEEN_CHECKS == 0) {
-        Stage.stopIfKilled();
+    while (waiting.take(Math.max(LEAST_BATCH_EDGES, credit / EDGES_PER_REPEAT), batch)) {
+      Stage.stopIfKilled();
+      if (!spreadBatch()) {
+        return false;
       }
-      for (int next = settle(); next < reached.size(); next++) {
-        if (heap.size() > 2L * best.length || !spread(reached.getInt(next))) {
-          return false;
-        }
-      }
-      takeOffers();
     }
     return accept(least, frontiers);
   }
 
-  /** Adds some nodes whose codes are final to those reached, and tells where they begin. */
-  private int settle() {
-    int first = reached.size();
-    do {
-      int node = heap.take();
-      if (heap.last() == best[node]) {
-        reached.add(node);
-      }
-    } while (heap.isTied() && reached.size() - first < BATCH);
-    readAhead(first);
-    return first;
-  }
-
-  /** The lists lie anywhere in memory, and most are too short for the processor to read ahead. */
-  private void readAhead(int first) {
-    long sum = 0;
-    for (int at = first; at < reached.size(); at++) {
-      sum += (long) graph.start(reached.getInt(at)) + levels[reached.getInt(at)];
-    }
-    for (int at = first; at < reached.size(); at++) {
-      int node = reached.getInt(at);
-      int[] targets = graph.targets(node);
-      long[] weights = graph.values(node);
-      int start = graph.start(node);
-      int count = Math.min(graph.degree(node), EDGES_AHEAD);
-      for (int edge = 0; edge < count; edge += WEIGHTS_PER_LINE) {
-        sum += targets[start + edge] + weights[start + edge];
+  private boolean spreadBatch() {
+    marks.order(batch);
+    for (int at = 0; at < batch.size(); at++) {
+      if (!spread(batch.getInt(at))) {
+        return false;
       }
     }
-    touched += sum;
+    queueImproved();
+    return true;
   }
 
   /** False if an edge makes a value better, or is out of range. */
   private boolean spread(int node) {
-    for (int edge = graph.start(node), end = graph.end(node); edge < end; ) {
-      if (offers == MOST_OFFERS) {
-        takeOffers();
-      }
-      int count = Math.min(end - edge, MOST_OFFERS - offers);
-      if (!offer(node, edge, edge + count)) {
-        return false;
-      }
-      edge += count;
+    count(node);
+    int degree = graph.degree(node);
+    if (degree > improved.length - improvements) {
+      queueImproved();
+      improved = IntArrays.grow(improved, degree, 0);
     }
-    return true;
+    int start = graph.start(node);
+    return offer(
+        graph.targets(node),
+        graph.values(node),
+        start,
+        start + degree,
+        best[node],
+        lengths[node] + 1);
   }
 
-  /** No branch depends on a target's code, so the waits for those overlap. */
-  private boolean offer(int node, int from, int to) {
-    int[] targets = graph.targets(node);
-    long[] weights = graph.values(node);
-    long code = best[node];
+  /** Nearly all the time goes here. A call in the loop, as for a list that may grow, doubles it. */
+  private boolean offer(int[] targets, long[] weights, int from, int to, long code, int length) {
     long held = rule.decode(code);
-    int level = levels[node] + 1;
-    // Stores at places that depend on these loads would keep them from overlapping.
-    for (int edge = from; edge < to; edge++) {
-      rivals[edge - from] = best[targets[edge]];
-    }
-    int count = offers;
+    long greatest = worst;
+    int count = improvements;
     for (int edge = from; edge < to; edge++) {
       // A sum that wraps around, or is infinite, fails one of the two tests of the range.
       long next = rule.uncheckedPlus(held, weights[edge]);
       if (next < code) {
         return false;
       }
-      if (next > worst) {
-        worst = next;
+      if (next > greatest) {
+        greatest = next;
       }
-      offeredNodes[count] = targets[edge];
-      offeredCodes[count] = next;
-      offeredLevels[count] = level;
-      // Halves cannot overflow, and let through at most one code too many.
-      count += (int) (~((rivals[edge - from] >> 1) - (next >> 1)) >>> 63);
+      int target = targets[edge];
+      if (next < best[target]) {
+        best[target] = next;
+        lengths[target] = length;
+        improved[count++] = target;
+      }
     }
-    offers = count;
+    worst = greatest;
+    improvements = count;
     return true;
   }
 
-  private void takeOffers() {
-    for (int offer = 0; offer < offers; offer++) {
-      int node = offeredNodes[offer];
-      if (offeredCodes[offer] < best[node]) {
-        improve(node, offeredCodes[offer], offeredLevels[offer]);
-      } else if (offeredCodes[offer] == best[node]) {
-        levels[node] = Math.min(levels[node], offeredLevels[offer]);
-      }
+  private void queueImproved() {
+    IntArrayList nodes = IntArrayList.wrap(improved, improvements);
+    marks.order(nodes);
+    for (int at = 0; at < nodes.size(); at++) {
+      waiting.add(nodes.getInt(at));
     }
-    offers = 0;
+    improvements = 0;
   }
 
-  private void improve(int node, long code, int level) {
-
-    levels[node] = level;
-    best[node] = code;
-    heap.add(code, node);
+  private void count(int node) {
+    if (wasSpread[node]) {
+      credit -= (long) EDGES_PER_REPEAT * graph.degree(node);
+    } else {
+      wasSpread[node] = true;
+      reached.add(node);
+      credit += graph.degree(node);
+    }
   }
 
   /** Round {@code n} has seen every walk of {@code n} edges, so none after the longest changes. */
@@ -191,7 +165,7 @@ final class BestFirst {
     int[] sizes = new int[reached.size() + 1];
     int longest = 0;
     for (int i = 0; i < reached.size(); i++) {
-      int length = levels[reached.getInt(i)] - 1;
+      int length = lengths[reached.getInt(i)];
       longest = Math.max(longest, length);
       sizes[length]++;
     }

@@ -43,7 +43,7 @@ public final class Contraction {
             block -> {
               int bound = block.bound();
               if (bound > limit) {
-                return Iterators.of(block);
+                return Iterators.of(block.unfolded());
               }
               sets.grow(bound);
               sets.uniteEnds(block);

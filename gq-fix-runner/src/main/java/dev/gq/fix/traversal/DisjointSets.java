@@ -39,14 +39,18 @@ public final class DisjointSets {
 
   public void uniteEnds(Block edges) {
     Stage.stopIfKilled();
-    int[] sources = edges.nodes;
-    int[] targets = edges.targets;
-    for (int row = 0; row < sources.length; row++) {
+    edges.forEachStretch((source, from, to) -> unite(source, edges.targets, from, to));
+  }
+
+  private void unite(int source, int[] targets, int from, int to) {
+    int left = root(source);
+    for (int row = from; row < to; row++) {
       // Most edges of a dense graph end here, without waiting for a second load.
-      if (parents[sources[row]] != parents[targets[row]]) {
-        int left = root(sources[row]);
+      if (parents[targets[row]] != left) {
         int right = root(targets[row]);
         parents[Math.max(left, right)] = Math.min(left, right);
+        left = Math.min(left, right);
+        parents[targets[row]] = left;
       }
     }
   }

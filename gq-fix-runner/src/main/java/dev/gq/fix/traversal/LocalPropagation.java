@@ -11,7 +11,9 @@ import dev.gq.fix.loop.Loop;
 import dev.gq.fix.plan.RoundBudget;
 import dev.gq.physical.adjacency.Adjacency;
 import dev.gq.physical.spark.Stage;
+import it.unimi.dsi.fastutil.booleans.BooleanArrays;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,8 +27,7 @@ final class LocalPropagation {
   /** The arrays here, and the result of one key while it waits to be read. */
   static final int BYTES_PER_NODE = 80;
 
-  /** A list of more than one node in this many is sorted, to go through memory in sequence. */
-  private static final int DENSE_SHARE = 64;
+  private static final int EDGES_PER_MARK = 8;
 
   private static final byte NULL = 1;
   private static final byte VALUE = 2;
@@ -46,6 +47,13 @@ final class LocalPropagation {
 
   private final IntArrayList reached = new IntArrayList();
   private final IntArrayList queue = new IntArrayList();
+  private final NodeMarks marks;
+
+  /** The nodes that the present round spreads, and what they had when it began. */
+  private final IntArrayList frontier = new IntArrayList();
+
+  private long[] codes = {};
+  private boolean[] nulls = {};
 
   /** No node has a worse code. Levels never beat it, and so never have to read {@link #best}. */
   private long worst = Long.MIN_VALUE;
@@ -66,11 +74,13 @@ final class LocalPropagation {
     this.frontiers = frontiers;
     this.journal = journal;
     status = new byte[bound];
+    marks = new NodeMarks(bound);
     best = new long[rule == null ? 0 : bound];
     Arrays.fill(best, Long.MAX_VALUE);
     if (rule != null && rule.sumsWeights() && !graph.hasNulls()) {
       bestFirst =
-          new BestFirst(graph, rule, budget == null ? Long.MAX_VALUE : budget.rounds(), best);
+          new BestFirst(
+              graph, rule, budget == null ? Long.MAX_VALUE : budget.rounds(), best, marks);
     }
   }
 
@@ -127,36 +137,72 @@ final class LocalPropagation {
 
   /** A round reads only the values that the round before left, as the budget's verdict needs. */
   private void iterate(int source) {
-    int[] nodes = {};
-    long[] codes = {};
-    boolean[] nulls = {};
     long first = journal.lastRound(source).map(this::restore).orElse(0L);
     for (long round = first; !Loop.isFixed(round, queue.size(), budget); round++) {
       Stage.stopIfKilled();
       if (round > first && journal.isRoundDue()) {
         journal.save(source, new Journal.Round(round, state()));
       }
-      int size = queue.size();
-      frontiers.add(round, size);
-      if (size > status.length / DENSE_SHARE) {
-        sort(queue, QUEUED);
+      frontiers.add(round, queue.size());
+      takeFrontier();
+      if (offersOneValueOften()) {
+        spreadAlike();
+      } else {
+        spreadEach();
       }
-      if (size > nodes.length) {
-        nodes = new int[Math.max(size, (int) Math.min(status.length, 2L * nodes.length))];
-        codes = new long[nodes.length];
-        nulls = new boolean[nodes.length];
+    }
+  }
+
+  private void takeFrontier() {
+    marks.order(queue);
+    frontier.clear();
+    frontier.addAll(queue);
+    queue.clear();
+    codes = LongArrays.grow(codes, frontier.size(), 0);
+    nulls = BooleanArrays.grow(nulls, frontier.size(), 0);
+    for (int at = 0; at < frontier.size(); at++) {
+      int node = frontier.getInt(at);
+      status[node] &= ~QUEUED;
+      nulls[at] = status[node] == NULL;
+      codes[at] = nulls[at] ? 0 : best[node];
+    }
+  }
+
+  /** As the wide rounds of a breadth-first search do. */
+  private boolean offersOneValueOften() {
+    if (rule != null && rule.readsWeights()) {
+      return false;
+    }
+    long edges = 0;
+    for (int at = 0; at < frontier.size(); at++) {
+      if (codes[at] != codes[0] || nulls[at] != nulls[0]) {
+        return false;
       }
-      for (int i = 0; i < size; i++) {
-        int node = queue.getInt(i);
-        status[node] &= ~QUEUED;
-        nodes[i] = node;
-        nulls[i] = status[node] == NULL;
-        codes[i] = nulls[i] ? 0 : best[node];
-      }
-      queue.clear();
-      for (int i = 0; i < size; i++) {
-        spread(nodes[i], codes[i], nulls[i]);
-      }
+      edges += graph.degree(frontier.getInt(at));
+    }
+    return marks.paysFor(edges / EDGES_PER_MARK);
+  }
+
+  /** Marks the targets without a test, and then makes one offer to each. */
+  private void spreadAlike() {
+    for (int at = 0; at < frontier.size(); at++) {
+      markTargets(frontier.getInt(at));
+    }
+    marks.moveTo(frontier);
+    if (rule == null || nulls[0]) {
+      spreadNull(frontier.elements(), 0, frontier.size());
+    } else {
+      spreadOne(frontier.elements(), 0, frontier.size(), rule.advance(codes[0]));
+    }
+  }
+
+  private void markTargets(int node) {
+    marks.mark(graph.targets(node), graph.start(node), graph.end(node));
+  }
+
+  private void spreadEach() {
+    for (int at = 0; at < frontier.size(); at++) {
+      spread(frontier.getInt(at), codes[at], nulls[at]);
     }
   }
 
@@ -191,15 +237,6 @@ final class LocalPropagation {
     if ((status[node] & VALUE) != 0) {
       best[node] = state.values[row];
       worst = Math.max(worst, best[node]);
-    }
-  }
-
-  /** Sorts a list of all the nodes that have one of these flags. */
-  private void sort(IntArrayList list, int flags) {
-    int[] nodes = list.elements();
-    for (int node = 0, found = 0, size = list.size(); found < size; node++) {
-      nodes[found] = node;
-      found += Integer.signum(status[node] & flags);
     }
   }
 
@@ -278,18 +315,28 @@ final class LocalPropagation {
    * over the nodes that no better one has taken, and every edge is followed once.
    */
   private void flood() {
-    long[] nodes =
-        queue.intStream().filter(node -> (status[node] & VALUE) != 0).asLongStream().toArray();
-    int[] nullSeeds = queue.intStream().filter(node -> (status[node] & VALUE) == 0).toArray();
-    long[] codes = Arrays.stream(nodes).map(node -> best[(int) node]).toArray();
-    LongArrays.radixSort(codes, nodes);
-    queue.forEach(node -> status[node] &= ~QUEUED);
-    for (int i = 0; i < nodes.length; i++) {
-      floodFrom((int) nodes[i], codes[i], VALUE);
+    LongArrayList nodes = new LongArrayList(queue.size());
+    LongArrayList seeded = new LongArrayList(queue.size());
+    IntArrayList nullSeeds = new IntArrayList();
+    boolean ascends = true;
+    for (int at = 0; at < queue.size(); at++) {
+      int node = queue.getInt(at);
+      status[node] &= ~QUEUED;
+      if (status[node] == NULL) {
+        nullSeeds.add(node);
+      } else {
+        ascends &= seeded.isEmpty() || seeded.topLong() <= best[node];
+        nodes.add(node);
+        seeded.add(best[node]);
+      }
     }
-    for (int seed : nullSeeds) {
-      floodFrom(seed, Long.MAX_VALUE, NULL);
+    if (!ascends) {
+      LongArrays.radixSort(seeded.elements(), nodes.elements(), 0, nodes.size());
     }
+    for (int at = 0; at < nodes.size(); at++) {
+      floodFrom((int) nodes.getLong(at), seeded.getLong(at), VALUE);
+    }
+    nullSeeds.forEach(seed -> floodFrom(seed, Long.MAX_VALUE, NULL));
     queue.clear();
   }
 
@@ -320,19 +367,20 @@ final class LocalPropagation {
 
   /** Emits the rows of a key, and clears the arrays for the next. */
   private void drain(long[] key, Outbox out) {
-    if (reached.size() > status.length / DENSE_SHARE) {
-      sort(reached, NULL | VALUE);
-    }
+    marks.order(reached);
     for (int i = 0; i < reached.size(); i++) {
-      int node = reached.getInt(i);
-      BlockBuilder row = out.to(0, key).node(node);
-      if (rule != null) {
-        row.markNull((status[node] & VALUE) == 0).value(rule.decode(best[node]));
-        best[node] = Long.MAX_VALUE;
-      }
-      status[node] = 0;
+      emit(reached.getInt(i), out.to(0, key));
     }
     reached.clear();
     worst = Long.MIN_VALUE;
+  }
+
+  private void emit(int node, BlockBuilder row) {
+    row.node(node);
+    if (rule != null) {
+      row.markNull((status[node] & VALUE) == 0).value(rule.decode(best[node]));
+      best[node] = Long.MAX_VALUE;
+    }
+    status[node] = 0;
   }
 }

@@ -2,6 +2,7 @@ package dev.gq.fix.traversal;
 
 import dev.gq.fix.block.Block;
 import dev.gq.fix.block.BlockBuilder;
+import dev.gq.fix.block.Layout;
 import dev.gq.fix.block.Outbox;
 import dev.gq.fix.block.Placement;
 import dev.gq.fix.block.Words;
@@ -73,7 +74,7 @@ record PartitionedPropagation(
 
   private static RDD<Block> allowed(
       Propagation.Reach reach, List<Measured<Block>> inputs, Resources held) {
-    RDD<Block> edges = inputs.get(Propagation.EDGES).packs();
+    RDD<Block> edges = Layout.unfolded(inputs.get(Propagation.EDGES).packs());
     if (reach.nodeInputs() == 0) {
       return edges;
     }

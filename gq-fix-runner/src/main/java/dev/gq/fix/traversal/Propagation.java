@@ -1,11 +1,11 @@
 package dev.gq.fix.traversal;
 
 import dev.gq.fix.block.Block;
+import dev.gq.fix.block.BlockAdjacency;
 import dev.gq.fix.block.Dictionary;
 import dev.gq.fix.block.Input;
 import dev.gq.fix.block.Layout;
 import dev.gq.fix.block.Output;
-import dev.gq.fix.block.Placement;
 import dev.gq.fix.block.Span;
 import dev.gq.fix.block.Words;
 import dev.gq.fix.loop.Measured;
@@ -143,7 +143,8 @@ record Propagation(
         new Layout(List.of(), 2, rule != null && rule.readsWeights() ? payload : List.of());
     List<Input<Block>> layouts = new ArrayList<>();
     layouts.add(new Layout(keys, 1, payload));
-    layouts.add(reach.undirected() ? child -> Contraction.of(edges.packs(child), true) : edges);
+    layouts.add(
+        reach.undirected() ? child -> Contraction.of(edges.folded(child), true) : edges::folded);
     layouts.addAll(Collections.nCopies(reach.nodeInputs(), new Layout(List.of(), 1)));
     return layouts;
   }
@@ -153,7 +154,7 @@ record Propagation(
     Iterator<Block> edges =
         NodeSets.between(
             inputs.read(EDGES), reach.sources(nodes, bound), reach.targets(nodes, bound), bound);
-    return Placement.WHOLE.adjacency(edges, bound);
+    return BlockAdjacency.of(edges, bound);
   }
 
   private Run.JournaledBody local(

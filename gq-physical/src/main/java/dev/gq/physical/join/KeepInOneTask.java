@@ -22,12 +22,15 @@ public final class KeepInOneTask extends Rule<LogicalPlan> {
   /** A guess, for {@link DriverRows}, which are judged by their number. */
   private static final int ROW_BYTES = 32;
 
+  private static final long MOST_TOTALLED_NODES = 4_000_000;
+
   private KeepInOneTask() {}
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     LogicalPlan rewritten = plan.mapChildren(this::apply);
-    return needsAllRows(rewritten) && isSmallIteration(rewritten.children().head())
+    return (needsAllRows(rewritten) && isSmallIteration(rewritten.children().head()))
+            || totalsFewNodes(rewritten)
         ? rewritten.mapChildren(KeepInOneTask::coalesced)
         : rewritten;
   }
@@ -35,6 +38,19 @@ public final class KeepInOneTask extends Rule<LogicalPlan> {
   private static boolean needsAllRows(LogicalPlan plan) {
     return (plan instanceof Sort sort && sort.global())
         || (plan instanceof Aggregate aggregate && aggregate.groupingExpressions().isEmpty());
+  }
+
+  /** However many edges led to them, one task computes so few nodes, and totals them in no time. */
+  private static boolean totalsFewNodes(LogicalPlan plan) {
+    if (!(plan instanceof Aggregate)
+        || !needsAllRows(plan)
+        || plan.conf().autoBroadcastJoinThreshold() < 0) {
+      return false;
+    }
+    LogicalPlan source = Lookups.source(plan.children().head());
+    return source instanceof DriverRows
+        && source.maxRows().exists(rows -> (Long) rows <= MOST_TOTALLED_NODES)
+        && source.children().exists(Lookups::hasOneRowPerNode);
   }
 
   /** With one row per node, the result has no more rows than the inputs. */

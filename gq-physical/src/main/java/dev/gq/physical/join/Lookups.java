@@ -67,7 +67,7 @@ final class Lookups {
         || (isSmall(join.left()) && isIteration(join.right()));
   }
 
-  private static boolean hasOneRowPerNode(LogicalPlan plan) {
+  static boolean hasOneRowPerNode(LogicalPlan plan) {
     LogicalPlan source = source(plan);
     return source instanceof Join join
         ? hasOneRowPerNode(join.left())

@@ -3,6 +3,7 @@ package dev.gq.physical.lookup;
 import dev.gq.compiler.schema.NodeType;
 import dev.gq.compiler.type.Type.Scalar;
 import dev.gq.physical.Settings;
+import dev.gq.physical.adjacency.ReadCache;
 import dev.gq.physical.derive.Bits;
 import dev.gq.physical.derive.Run;
 import dev.gq.physical.scan.LanceFilters;
@@ -64,7 +65,7 @@ public final class KeyIndex extends Paged<NeighborLists.Page> {
     Key key = new Key(source, Run.Hashed.of(table.layout().column(source.column()), rows));
     KeyedColumn values = KeyedColumn.of(source);
     KeyIndex index =
-        LookupCache.INSTANCE.get(
+        ReadCache.INSTANCE.get(
             key,
             KeyIndex.class,
             () ->
@@ -112,7 +113,7 @@ public final class KeyIndex extends Paged<NeighborLists.Page> {
     hashes =
         isPaged()
             || (scans.incrementAndGet() > SCANS_BEFORE_HASHING
-                && totalBytes() + source.bytes() <= 2 * LookupCache.mostAtOnce());
+                && totalBytes() + source.bytes() <= 2 * ReadCache.mostAtOnce());
     return hashes;
   }
 

@@ -1,5 +1,6 @@
 package dev.gq.physical.lookup;
 
+import dev.gq.physical.adjacency.CachedValue;
 import dev.gq.physical.table.StoredTable;
 import java.util.List;
 import java.util.function.Supplier;

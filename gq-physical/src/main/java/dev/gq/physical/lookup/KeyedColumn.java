@@ -1,6 +1,7 @@
 package dev.gq.physical.lookup;
 
 import dev.gq.compiler.type.Type;
+import dev.gq.physical.adjacency.ReadCache;
 import dev.gq.physical.derive.Bits;
 import dev.gq.physical.table.StoredTable;
 import dev.gq.physical.table.TableLayout;
@@ -162,7 +163,7 @@ public final class KeyedColumn extends Paged<KeyedColumn.Page> {
 
   public static KeyedColumn of(Source source) {
     KeyedColumn column =
-        LookupCache.INSTANCE.get(
+        ReadCache.INSTANCE.get(
             source,
             KeyedColumn.class,
             () -> new KeyedColumn(source, new Page[Pages.count(source.table().keyBound())]));

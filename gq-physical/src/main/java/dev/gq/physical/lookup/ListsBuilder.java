@@ -48,6 +48,30 @@ final class ListsBuilder {
     for (int slot = 0; slot < Pages.SIZE; slot++) {
       offsets[slot + 1] += offsets[slot];
     }
+    NeighborLists.Page page = isInOrder() ? asAdded(offsets) : sorted(offsets);
+    size = 0;
+    resize(0);
+    return page;
+  }
+
+  /** As the entries of one stored run are, unless a repeat has to go. */
+  private boolean isInOrder() {
+    long least = withEdges ? 0 : 1;
+    for (int i = 1; i < size; i++) {
+      if (((long) (slots[i] - slots[i - 1]) << Integer.SIZE) + targets[i] - targets[i - 1]
+          < least) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private NeighborLists.Page asAdded(int[] offsets) {
+    return new NeighborLists.Page(
+        offsets, Arrays.copyOf(targets, size), withEdges ? Arrays.copyOf(edges, size) : NO_EDGES);
+  }
+
+  private NeighborLists.Page sorted(int[] offsets) {
     // Each entry is a target above the place where its edge was added.
     long[] entries = new long[size];
     int[] ends = offsets.clone();
@@ -72,8 +96,6 @@ final class ListsBuilder {
       }
     }
     offsets[Pages.SIZE] = kept;
-    size = 0;
-    resize(0);
     return new NeighborLists.Page(
         offsets, kept == sorted.length ? sorted : Arrays.copyOf(sorted, kept), sortedEdges);
   }

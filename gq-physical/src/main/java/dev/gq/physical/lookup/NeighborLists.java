@@ -1,6 +1,7 @@
 package dev.gq.physical.lookup;
 
 import dev.gq.physical.adjacency.KeyShift;
+import dev.gq.physical.adjacency.ReadCache;
 import dev.gq.physical.derive.Run;
 import dev.gq.physical.table.StoredTable;
 import java.io.Serializable;
@@ -97,7 +98,7 @@ public final class NeighborLists extends Paged<NeighborLists.Page> {
 
   public static NeighborLists of(Source source) {
     NeighborLists lists =
-        LookupCache.INSTANCE.get(
+        ReadCache.INSTANCE.get(
             source,
             NeighborLists.class,
             () -> new NeighborLists(source, new Page[Pages.count(source.fromKeyBound())]));

@@ -1,5 +1,6 @@
 package dev.gq.physical.lookup;
 
+import dev.gq.physical.adjacency.ReadCache;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Pages that are read when first asked for. A page has only final fields, so a thread may take one
  * from the array without a lock.
  */
-abstract class Paged<P> extends LookupCache.Entry {
+abstract class Paged<P> extends ReadCache.Entry {
   /** Enough to hide the cost of starting a read, and few enough to leave other threads some. */
   private static final int MOST_PAGES = 64;
 
@@ -25,6 +26,7 @@ abstract class Paged<P> extends LookupCache.Entry {
   private final Deque<Resident> residents = new ArrayDeque<>();
   private final BitSet beingRead = new BitSet();
   private long misses;
+  private volatile boolean wantsAll;
 
   Paged(Object key, @Nullable P[] pages) {
     super(key);
@@ -52,7 +54,8 @@ abstract class Paged<P> extends LookupCache.Entry {
 
   /** Starts to read all pages on another thread, if they would stay resident. */
   public final void readAhead() {
-    if (totalBytes() <= LookupCache.mostAtOnce() && hasUnread()) {
+    if (totalBytes() <= ReadCache.mostAtOnce() && hasUnread()) {
+      wantsAll = true;
       Thread reader = new Thread(this::loadAll, "gq-read-ahead");
       reader.setDaemon(true);
       // Whoever needs a page that cannot be read meets the error again.
@@ -75,7 +78,7 @@ abstract class Paged<P> extends LookupCache.Entry {
     return end - index >= LONG_STRETCH
             && end < pages.length
             && isMissing(end)
-            && totalBytes() <= LookupCache.mostAtOnce()
+            && totalBytes() <= ReadCache.mostAtOnce()
         ? end
         : -1;
   }
@@ -121,13 +124,14 @@ abstract class Paged<P> extends LookupCache.Entry {
   }
 
   private int mostPages() {
-    double fitting = (double) pages.length * LookupCache.mostAtOnce() / Math.max(1, totalBytes());
+    double fitting = (double) pages.length * ReadCache.mostAtOnce() / Math.max(1, totalBytes());
     return (int) Math.max(1, Math.min(isPaged() ? MOST_PAGES : pages.length, fitting));
   }
 
   /** Whether single pages have cost a good part of what all would, and all would stay resident. */
   private boolean haveMissesPiledUp() {
-    return misses > 1 + pages.length / PAGES_PER_MISS && totalBytes() <= LookupCache.mostAtOnce();
+    return (wantsAll || misses > Math.max(1, pages.length / PAGES_PER_MISS))
+        && totalBytes() <= ReadCache.mostAtOnce();
   }
 
   private int residentBefore(int index, int most) {
@@ -154,7 +158,7 @@ abstract class Paged<P> extends LookupCache.Entry {
   }
 
   private void install(int first, List<P> read) {
-    LookupCache.INSTANCE.grow(
+    ReadCache.INSTANCE.grow(
         this,
         read.stream().mapToLong(this::bytesOf).sum(),
         () -> {
@@ -166,7 +170,7 @@ abstract class Paged<P> extends LookupCache.Entry {
   }
 
   @Override
-  final long drop(long wanted) {
+  protected final long drop(long wanted) {
     long dropped = 0;
     while (dropped < wanted && !residents.isEmpty()) {
       Resident oldest = residents.remove();

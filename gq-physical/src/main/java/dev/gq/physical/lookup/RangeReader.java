@@ -1,6 +1,7 @@
 package dev.gq.physical.lookup;
 
 import dev.gq.physical.Settings;
+import dev.gq.physical.adjacency.CachedValue;
 import dev.gq.physical.adjacency.KeyShift;
 import dev.gq.physical.derive.LongRows;
 import dev.gq.physical.derive.Run;

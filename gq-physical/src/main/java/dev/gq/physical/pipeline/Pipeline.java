@@ -25,7 +25,7 @@ public record Pipeline(
   /** Each row is valid until the next is asked for. */
   public Iterator<InternalRow> stream(Frame frame) {
     Cursor cursor = rows.create(frame);
-    RowWriter writer = new RowWriter(results, frame);
+    RowWriter writer = RowWriter.of(results, frame);
     cursor.open();
     return Iterators.generate(
         () -> {

@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.types.BooleanType;
@@ -100,6 +101,24 @@ public final class ValueType implements Serializable {
         case DOUBLE -> into.bits = Double.doubleToRawLongBits(row.getDouble(ordinal));
         case OBJECT -> into.object = row.get(ordinal, type);
       }
+    }
+  }
+
+  /** Whether {@link #write} takes this type. */
+  boolean isFlat() {
+    return form != Form.OBJECT || isText();
+  }
+
+  void write(Cell cell, UnsafeRowWriter row, int ordinal) {
+    if (cell.isNull) {
+      row.setNullAt(ordinal);
+      return;
+    }
+    switch (form) {
+      case BOOLEAN -> row.write(ordinal, cell.bits != 0);
+      case INT, FLOAT -> row.write(ordinal, (int) cell.bits);
+      case LONG, DOUBLE -> row.write(ordinal, cell.bits);
+      case OBJECT -> row.write(ordinal, (UTF8String) cell.object);
     }
   }
 

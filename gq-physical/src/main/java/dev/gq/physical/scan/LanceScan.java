@@ -1,10 +1,10 @@
 package dev.gq.physical.scan;
 
 import dev.gq.physical.adjacency.Capacity;
+import dev.gq.physical.spark.PinnedScan;
 import dev.gq.physical.table.StoredTable;
 import dev.gq.physical.table.TableLayout;
 import dev.gq.physical.table.TableLayout.Column;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -28,7 +28,7 @@ import org.lance.ipc.ScanOptions;
  */
 public record LanceScan(
     StoredTable table, List<Column> columns, List<String> conjuncts, long estimatedRows)
-    implements SupportsReportStatistics, Batch, PartitionReaderFactory, Serializable {
+    implements SupportsReportStatistics, Batch, PartitionReaderFactory, PinnedScan {
 
   /** What Spark adds to each row of a broadcast or a shuffle. */
   private static final int ROW_OVERHEAD = 8;
@@ -36,6 +36,11 @@ public record LanceScan(
   /** The whole pushed filter. */
   public Optional<String> filter() {
     return conjuncts.isEmpty() ? Optional.empty() : Optional.of(String.join(" AND ", conjuncts));
+  }
+
+  @Override
+  public long mostRows() {
+    return table.rowCount();
   }
 
   @Override

@@ -2,13 +2,20 @@ package dev.gq.physical.spark;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.apache.spark.Dependency;
 import org.apache.spark.NarrowDependency;
 import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
+import org.apache.spark.TaskContextImpl;
+import org.apache.spark.executor.TaskMetrics;
+import org.apache.spark.memory.TaskMemoryManager;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -19,6 +26,9 @@ public final class OnDriver {
    * Spark's own variable stays unset, since its block manager refuses a task that it has not seen.
    */
   private static final ThreadLocal<TaskContext> STAND_IN = new ThreadLocal<>();
+
+  /** Below the numbers of Spark's tasks, with which these share a memory manager. */
+  private static final AtomicLong TASK_NUMBERS = new AtomicLong(Long.MIN_VALUE);
 
   private OnDriver() {}
 
@@ -56,5 +66,45 @@ public final class OnDriver {
       }
     }
     return items;
+  }
+
+  /**
+   * The rows of a plan that reads no cache and no shuffle. Spark's operators find a task's memory
+   * and settings, so they can aggregate and sort.
+   */
+  public static InternalRow[] rows(SparkPlan plan) {
+    RDD<InternalRow> rdd = plan.execute();
+    List<InternalRow> rows = new ArrayList<>();
+    for (Partition partition : rdd.partitions()) {
+      TaskContext task = newTask(rdd.context());
+      TaskContext$.MODULE$.setTaskContext(task);
+      try {
+        ScalaInterop.toJava(rdd.iterator(partition, task))
+            .forEachRemaining(row -> rows.add(row.copy()));
+      } finally {
+        TaskContext$.MODULE$.unset();
+        task.markTaskCompleted(Option.empty());
+        task.taskMemoryManager().cleanUpAllAllocatedMemory();
+      }
+    }
+    return rows.toArray(InternalRow[]::new);
+  }
+
+  private static TaskContext newTask(SparkContext spark) {
+    long number = TASK_NUMBERS.incrementAndGet();
+    TaskMemoryManager memory = new TaskMemoryManager(spark.env().memoryManager(), number);
+    return Constructors.create(
+        TaskContextImpl.class,
+        0,
+        0,
+        0,
+        number,
+        0,
+        1,
+        memory,
+        spark.getLocalProperties(),
+        spark.env().metricsSystem(),
+        TaskMetrics.empty(),
+        1);
   }
 }

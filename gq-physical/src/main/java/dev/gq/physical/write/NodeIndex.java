@@ -1,7 +1,7 @@
 package dev.gq.physical.write;
 
+import dev.gq.physical.adjacency.CachedValue;
 import dev.gq.physical.block.BlockColumn;
-import dev.gq.physical.lookup.CachedValue;
 import dev.gq.physical.table.StoredTable;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;

@@ -2,9 +2,9 @@ package dev.gq.physical.write;
 
 import dev.gq.compiler.type.Type.Scalar;
 import dev.gq.physical.SparkTypes;
+import dev.gq.physical.adjacency.CachedValue;
 import dev.gq.physical.block.BlockColumn;
 import dev.gq.physical.block.VectorColumns;
-import dev.gq.physical.lookup.CachedValue;
 import dev.gq.physical.scan.LanceReader;
 import dev.gq.physical.table.Digits;
 import dev.gq.physical.table.StoredTable;

@@ -7,6 +7,7 @@ import dev.gq.compiler.type.Type;
 import dev.gq.physical.SparkTypes;
 import dev.gq.physical.TestGraph;
 import dev.gq.physical.TestSpark;
+import dev.gq.physical.adjacency.ReadCache;
 import dev.gq.physical.store.LoadMode;
 import dev.gq.physical.table.StoredTable;
 import dev.gq.physical.write.Rows;
@@ -120,11 +121,11 @@ class LookupTest {
             step -> {
               int key = step * 4099 % NODES;
               assertThat(column.page(key).bits(key & Pages.MASK)).isEqualTo(key);
-              LookupCache.INSTANCE.evict(step % 2 == 0 ? 1 : Long.MAX_VALUE);
+              ReadCache.INSTANCE.evict(step % 2 == 0 ? 1 : Long.MAX_VALUE);
             });
 
-    LookupCache.INSTANCE.evict(Long.MAX_VALUE);
-    assertThat(LookupCache.INSTANCE.bytes()).isZero();
+    ReadCache.INSTANCE.evict(Long.MAX_VALUE);
+    assertThat(ReadCache.INSTANCE.bytes()).isZero();
   }
 
   @Test

@@ -6,6 +6,7 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -18,7 +19,9 @@ public final class LookupStrategy extends Strategy {
 
   @Override
   protected Optional<SparkPlan> plan(LogicalPlan plan) {
-    if (plan instanceof Project project) {
+    if (plan instanceof ReturnAnswer answer && DriverTailExec.suits(answer.child())) {
+      return Optional.of(new DriverTailExec(planLater(answer.child())));
+    } else if (plan instanceof Project project) {
       return planFor(project.child(), project.references())
           .map(input -> new ProjectExec(project.projectList(), input));
     }

@@ -1,11 +1,11 @@
-package dev.gq.physical.lookup;
+package dev.gq.physical.adjacency;
 
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A value in this JVM's cache that is built once, and dropped in one piece. */
-public final class CachedValue<T> extends LookupCache.Entry {
+public final class CachedValue<T> extends ReadCache.Entry {
   private final ToLongFunction<T> size;
   private volatile @Nullable T value;
 
@@ -18,7 +18,7 @@ public final class CachedValue<T> extends LookupCache.Entry {
   @SuppressWarnings("unchecked") // By that rule.
   public static <T> T get(Record key, ToLongFunction<T> size, Supplier<T> build) {
     CachedValue<T> entry =
-        LookupCache.INSTANCE.get(key, CachedValue.class, () -> new CachedValue<>(key, size));
+        ReadCache.INSTANCE.get(key, CachedValue.class, () -> new CachedValue<>(key, size));
     return entry.get(build);
   }
 
@@ -28,12 +28,12 @@ public final class CachedValue<T> extends LookupCache.Entry {
       return known;
     }
     T built = build.get();
-    LookupCache.INSTANCE.grow(this, size.applyAsLong(built), () -> value = built);
+    ReadCache.INSTANCE.grow(this, size.applyAsLong(built), () -> value = built);
     return built;
   }
 
   @Override
-  long drop(long wanted) {
+  protected long drop(long wanted) {
     T dropped = value;
     value = null;
     return dropped == null ? 0 : size.applyAsLong(dropped);

@@ -1,14 +1,13 @@
-package dev.gq.physical.lookup;
+package dev.gq.physical.adjacency;
 
-import dev.gq.physical.adjacency.MemoryBudget;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** All that the look-ups of this JVM hold. What was used least recently goes first. */
-final class LookupCache implements MemoryBudget.Evictable {
-  static final LookupCache INSTANCE = new LookupCache();
+/** What this JVM keeps of stored tables. What was used least recently goes first. */
+public final class ReadCache implements MemoryBudget.Evictable {
+  public static final ReadCache INSTANCE = new ReadCache();
 
   /** What an entry costs while it holds no data: mostly its table's type and layout. */
   private static final long ENTRY_BYTES = 16 << 10;
@@ -18,30 +17,30 @@ final class LookupCache implements MemoryBudget.Evictable {
   }
 
   /** Data that can be read again. It changes size only under the cache's lock. */
-  abstract static class Entry {
+  public abstract static class Entry {
     private Object key;
     private long bytes;
 
-    Entry(Object key) {
+    protected Entry(Object key) {
       this.key = key;
     }
 
     /** Drops at least that much, or all, and returns how much it dropped. */
-    abstract long drop(long wanted);
+    protected abstract long drop(long wanted);
   }
 
   private final Map<Object, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
   private long bytes;
 
-  private LookupCache() {}
+  private ReadCache() {}
 
   /** The most that one read may bring in, so that it does not push out the others of its query. */
-  static long mostAtOnce() {
+  public static long mostAtOnce() {
     return MemoryBudget.EXECUTOR.limit() / 4;
   }
 
   /** The entry of that key. Making one must be cheap: it reads its data when asked. */
-  <E extends Entry> E get(Object key, Class<E> kind, Supplier<E> make) {
+  public <E extends Entry> E get(Object key, Class<E> kind, Supplier<E> make) {
     E entry;
     synchronized (this) {
       Entry known = entries.get(key);
@@ -56,7 +55,7 @@ final class LookupCache implements MemoryBudget.Evictable {
   }
 
   /** Runs {@code install}, which gives the entry that many more bytes, and makes room for them. */
-  void grow(Entry entry, long more, Runnable install) {
+  public void grow(Entry entry, long more, Runnable install) {
     synchronized (this) {
       // A task may still use an entry that has been dropped. If another has taken its place, both
       // stay, or each would keep emptying the other.

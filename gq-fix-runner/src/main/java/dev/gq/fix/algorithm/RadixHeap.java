@@ -1,4 +1,4 @@
-package dev.gq.fix.traversal;
+package dev.gq.fix.algorithm;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -8,7 +8,7 @@ import java.util.Arrays;
  * A priority queue of nodes in which no code is added that is below the last one taken. An entry's
  * bucket is the highest bit in which it differs from that one.
  */
-public final class RadixHeap {
+final class RadixHeap {
   private static final int KEPT_CAPACITY = 1 << 14;
 
   private final LongArrayList[] codes = new LongArrayList[Long.SIZE + 1];
@@ -16,37 +16,27 @@ public final class RadixHeap {
   private long last = Long.MIN_VALUE;
   private int size;
 
-  public RadixHeap() {
+  RadixHeap() {
     Arrays.setAll(codes, bucket -> new LongArrayList());
     Arrays.setAll(nodes, bucket -> new IntArrayList());
   }
 
-  public int size() {
+  int size() {
     return size;
   }
 
   /** The code of the node that was taken last. */
-  public long last() {
+  long last() {
     return last;
   }
 
-  /** Whether the next node has the same code as the last. */
-  boolean isTied() {
-    return !nodes[0].isEmpty();
-  }
-
-  /** Lets an empty heap start again from any code. */
-  void rewind() {
-    last = Long.MIN_VALUE;
-  }
-
-  public void add(long code, int node) {
+  void add(long code, int node) {
     size++;
     place(code, node);
   }
 
   /** Removes a node with the least code. */
-  public int take() {
+  int take() {
     if (nodes[0].isEmpty()) {
       refill();
     }

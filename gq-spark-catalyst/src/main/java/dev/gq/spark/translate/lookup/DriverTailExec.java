@@ -1,0 +1,138 @@
+package dev.gq.spark.translate.lookup;
+
+import static dev.gq.physical.spark.ScalaInterop.list;
+import static dev.gq.physical.spark.ScalaInterop.seq;
+
+import dev.gq.physical.spark.Catalyst;
+import dev.gq.physical.spark.OnDriver;
+import dev.gq.physical.spark.PhysicalLeaf;
+import dev.gq.physical.spark.PhysicalNode;
+import dev.gq.physical.spark.Stage;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.Seq;
+
+/**
+ * The Spark operators that end a plan after look-ups, such as a user's filter or total. If the
+ * driver comes to hold the rows, it runs these too, and no job starts. Public only because Catalyst
+ * copies it by reflection.
+ */
+public final class DriverTailExec extends PhysicalNode {
+  private static final long serialVersionUID = 1;
+
+  private final SparkPlan child;
+
+  public DriverTailExec(SparkPlan child) {
+    super(seq(List.of(child)));
+    this.child = child;
+  }
+
+  /** Whether a whole plan is such operators over look-ups that nothing feeds. */
+  static boolean suits(LogicalPlan plan) {
+    return !(plan instanceof LookupNode) && suits(plan, false);
+  }
+
+  private static boolean suits(LogicalPlan plan, boolean needsOnePartition) {
+    if (plan instanceof LookupNode) {
+      return !needsOnePartition && plan.children().isEmpty();
+    } else if (plan instanceof Repartition merged) {
+      return !merged.shuffle() && merged.numPartitions() == 1 && suits(merged.child(), false);
+    }
+    boolean needsAllRows = plan instanceof Aggregate || plan instanceof Sort;
+    return (needsAllRows || plan instanceof Project || plan instanceof Filter)
+        && !plan.expressions().exists(DriverTailExec::needsExecutor)
+        && suits(plan.children().head(), needsOnePartition || needsAllRows);
+  }
+
+  /** A user's code may take long, or count on what only an executor has. */
+  private static boolean needsExecutor(Expression value) {
+    return !value.deterministic()
+        || value instanceof UserDefinedExpression
+        || value instanceof NonSQLExpression
+        || value instanceof PlanExpression
+        || value.children().exists(DriverTailExec::needsExecutor);
+  }
+
+  @Override
+  public InternalRow[] executeCollect() {
+    return child.collectLeaves().head() instanceof LookupExec lookups
+        ? lookups
+            .rowsOnDriver()
+            .map(rows -> OnDriver.rows(over(child, rows)))
+            .orElseGet(child::executeCollect)
+        : child.executeCollect();
+  }
+
+  private static SparkPlan over(SparkPlan plan, List<InternalRow> rows) {
+    return plan instanceof LookupExec
+        ? new Held(Catalyst.output(plan), rows)
+        : Catalyst.mapChildren(plan, input -> over(input, rows));
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return child.execute();
+  }
+
+  @Override
+  public Partitioning outputPartitioning() {
+    return child.outputPartitioning();
+  }
+
+  @Override
+  protected List<Attribute> attributes() {
+    return Catalyst.output(child);
+  }
+
+  @Override
+  protected SparkPlan withInputs(List<SparkPlan> inputs) {
+    return new DriverTailExec(inputs.get(0));
+  }
+
+  @Override
+  protected List<?> printed() {
+    return List.of();
+  }
+
+  @Override
+  public List<?> elements() {
+    return List.of(child);
+  }
+
+  /** Rows that never leave the driver. */
+  private static final class Held extends PhysicalLeaf {
+    private static final long serialVersionUID = 1;
+
+    private final transient List<InternalRow> rows;
+
+    Held(List<Attribute> output, List<InternalRow> rows) {
+      super(seq(output));
+      this.rows = rows;
+    }
+
+    @Override
+    public RDD<InternalRow> doExecute() {
+      return Stage.gathering(sparkContext(), 1, List.of(), task -> rows.iterator());
+    }
+
+    @Override
+    public List<?> elements() {
+      return List.of(output());
+    }
+  }
+}
