@@ -11,6 +11,7 @@ import java.util.List;
 /** Compressed sparse rows on the heap. Only its builder may change it, before sharing it. */
 public final class ArrayAdjacency implements Adjacency, Serializable, SparkInternals.Sized {
   private static final long serialVersionUID = 1;
+  private static final int BATCH_EDGES = 1 << 15;
 
   /** Some edges, column by column. Values and nulls are empty where there are none. */
   @SuppressWarnings("ArrayRecordComponent") // It only carries them, and is never compared.
@@ -109,16 +110,28 @@ public final class ArrayAdjacency implements Adjacency, Serializable, SparkInter
       degrees[targets[edge] + 2]++;
     }
     ArrayAdjacency lists = new ArrayAdjacency(degrees, values.length > 0, false);
-    for (int node = 0; node < nodes(); node++) {
-      for (int edge = start(node), end = end(node); edge < end; edge++) {
-        int position = lists.offsets[targets[edge] + 1]++;
-        lists.targets[position] = node;
-        if (values.length > 0) {
-          lists.values[position] = values[edge];
-        }
+    for (int first = 0, end; first < nodes(); first = end) {
+      end = first + 1;
+      while (end < nodes() && end(end) - start(first) <= BATCH_EDGES) {
+        end++;
       }
+      lists.fill(reversed(first, end), 0);
     }
     return lists;
+  }
+
+  private Batch reversed(int firstNode, int endNode) {
+    int from = start(firstNode);
+    int to = start(endNode);
+    int[] sources = new int[to - from];
+    for (int node = firstNode; node < endNode; node++) {
+      Arrays.fill(sources, start(node) - from, end(node) - from, node);
+    }
+    return new Batch(
+        Arrays.copyOfRange(targets, from, to),
+        sources,
+        values.length > 0 ? Arrays.copyOfRange(values, from, to) : values,
+        new boolean[0]);
   }
 
   /** Orders each list by target and then value. No value may be null. */
@@ -207,45 +220,29 @@ public final class ArrayAdjacency implements Adjacency, Serializable, SparkInter
     }
   }
 
-  // For sources in any order, counting and filling both work on runs of one source.
   private static void count(int[] sources, int shift, int[] degrees) {
-    for (int row = 0, end; row < sources.length; row = end) {
-      end = runEnd(sources, row);
-      degrees[(sources[row] >>> shift) + 2] += end - row;
+    for (int source : sources) {
+      degrees[(source >>> shift) + 2]++;
     }
   }
 
+  /** One loop for all would take twice as long: each load would wait for the stores before it. */
   private void fill(Batch batch, int shift) {
     Stage.stopIfKilled();
     int[] sources = batch.sources();
-    for (int row = 0, end; row < sources.length; row = end) {
-      end = runEnd(sources, row);
-      int place = (sources[row] >>> shift) + 1;
-      int edge = offsets[place];
-      offsets[place] = edge + end - row;
-      if (end == row + 1) {
-        targets[edge] = batch.targets()[row];
-        if (values.length > 0) {
-          values[edge] = batch.values()[row];
-        }
-      } else {
-        System.arraycopy(batch.targets(), row, targets, edge, end - row);
-        if (values.length > 0) {
-          System.arraycopy(batch.values(), row, values, edge, end - row);
-        }
-      }
-      if (batch.nulls().length > 0) {
-        System.arraycopy(batch.nulls(), row, nulls, edge, end - row);
-      }
+    int[] positions = new int[sources.length];
+    for (int row = 0; row < sources.length; row++) {
+      positions[row] = offsets[(sources[row] >>> shift) + 1]++;
     }
-  }
-
-  private static int runEnd(int[] sources, int start) {
-    int end = start + 1;
-    while (end < sources.length && sources[end] == sources[start]) {
-      end++;
+    for (int row = 0; row < sources.length; row++) {
+      targets[positions[row]] = batch.targets()[row];
     }
-    return end;
+    for (int row = 0; row < Math.min(sources.length, batch.values().length); row++) {
+      values[positions[row]] = batch.values()[row];
+    }
+    for (int row = 0; row < Math.min(sources.length, batch.nulls().length); row++) {
+      nulls[positions[row]] = batch.nulls()[row];
+    }
   }
 
   private boolean ascends(int from, int to) {

@@ -169,6 +169,13 @@ public final class Frame {
     }
   }
 
+  /** Counts work as a share of the limit on steps, if there is one. */
+  public void spendShare(double share) {
+    if (mostSteps < Long.MAX_VALUE) {
+      spend((int) (Math.min(1, share) * (double) limits.steps()));
+    }
+  }
+
   public long steps() {
     return steps + STEPS_BETWEEN_CHECKS - untilCheck;
   }

@@ -14,9 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reads from hubs, which are far larger than their estimates, move on to where they fit. */
 class GivingUpTest {
@@ -134,6 +140,39 @@ class GivingUpTest {
       assertThat(jobsOf(graph.query(read, "q", Map.of()), sql.formatted(seeds)) > 0)
           .isEqualTo(hubs > 1);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "false"})
+  void theDriverAlsoRunsWhatFollowsItsRows(String generatesCode) throws SQLException {
+    String text =
+        """
+      query reach() {
+        match { from union({ match { $p: P } where $p.n = %d return { $p } },
+                           { match { from reach(), $p knows $n } return { $n as p } }) }
+        return distinct { $p }
+      }
+      query q() { match { from reach() } return { $p.n as n, $p.name as name, $p.team as team } }"""
+            .formatted(ranked(0));
+    String sql =
+        "with recursive r(n) as (select %d::bigint union select b from r join e on a = n) "
+            .formatted(ranked(0));
+    String reached = " from r join p using (n)";
+    Dataset<Row> rows =
+        SkewedGraph.open("spark.sql.codegen.wholeStage", generatesCode).query(text, "q", Map.of());
+    assertThat(
+            jobsOf(
+                rows.selectExpr("sum(n % 7)", "max(name)", "count(distinct team)"),
+                sql + "select sum(n % 7), max(name), count(distinct team)" + reached))
+        .isZero();
+    assertThat(
+            jobsOf(
+                rows.where("n < 900").selectExpr("upper(name)").sort("n"),
+                sql + "select upper(name)" + reached + " where n < 900"))
+        .isZero();
+    Column own =
+        functions.udf((UDF1<Long, Long>) n -> n + 1, DataTypes.LongType).apply(rows.col("n"));
+    assertThat(jobsOf(rows.select(own), sql + "select n + 1" + reached)).isPositive();
   }
 
   /** Checks the rows, and gives the number of jobs that they took. */

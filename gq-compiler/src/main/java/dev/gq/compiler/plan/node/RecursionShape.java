@@ -46,13 +46,6 @@ public record RecursionShape(Term.Fix fix, boolean isLinear, List<Column> copied
     return most(List.of(), keyBound);
   }
 
-  /** Whether a step reads edges to improve values, which rounds may do many times over. */
-  public boolean isWeighted() {
-    return fix.heads().stream().anyMatch(head -> !head.body().aggregates().isEmpty())
-        && Terms.all(fix).stream()
-            .anyMatch(part -> part instanceof Term.Expand hop && hop.edge().isPresent());
-  }
-
   private double most(List<Column> fixed, ToLongFunction<Column> keyBound) {
     double all = 0;
     for (Term.Fix.Head head : fix.heads()) {

@@ -66,6 +66,11 @@ final class HeadState {
     return published - firstNews + improved.size();
   }
 
+  /** How many of those were there before. */
+  int improvedSize() {
+    return improved.size();
+  }
+
   /** The number of one of those rows. */
   int news(int index) {
     return index < improved.size() ? improved.get(index) : firstNews + index - improved.size();

@@ -27,6 +27,12 @@ public record Recursion(
     Use use,
     long seedBytes)
     implements Filling {
+  /**
+   * How often known rows may get better values within a limited try. Rounds may improve each many
+   * times over, where the runner takes the best values first.
+   */
+  private static final double MOST_IMPROVEMENTS = 5000;
+
   /** {@code round} changes whenever the heads' rows have, and {@code run} when they start anew. */
   public record Clock(Variable round, Variable run) implements Serializable {}
 
@@ -170,6 +176,7 @@ public record Recursion(
         long changed = 0;
         for (HeadState state : states) {
           changed += state.publish();
+          frame.spendShare(state.improvedSize() / MOST_IMPROVEMENTS);
         }
         if (changed == 0) {
           break;

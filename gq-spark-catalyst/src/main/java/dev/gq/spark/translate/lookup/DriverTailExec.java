@@ -1,6 +1,5 @@
 package dev.gq.spark.translate.lookup;
 
-import static dev.gq.physical.spark.ScalaInterop.list;
 import static dev.gq.physical.spark.ScalaInterop.seq;
 
 import dev.gq.physical.spark.Catalyst;
@@ -15,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -25,7 +23,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.immutable.Seq;
 
 /**
  * The Spark operators that end a plan after look-ups, such as a user's filter or total. If the
