@@ -22,23 +22,23 @@ public record Pipeline(
   /** Writing a row takes about as long as this many steps. */
   private static final int ROW_STEPS = 8;
 
-  /** Each row is valid until the next is asked for. */
-  public Iterator<InternalRow> stream(Frame frame) {
+  /** Each row is valid until the next is asked for. {@code atEnd} runs after the last. */
+  public Iterator<InternalRow> stream(Frame frame, Runnable atEnd) {
     Cursor cursor = rows.create(frame);
     RowWriter writer = RowWriter.of(results, frame);
     cursor.open();
-    return Iterators.generate(
-        () -> {
-          frame.spend(ROW_STEPS);
-          return cursor.next() ? writer.write() : null;
-        });
+    return Iterators.generate(() -> {
+      frame.spend(ROW_STEPS);
+      if (cursor.next()) { return writer.write(); }
+      atEnd.run();
+      return null;
+    });
   }
 
   /** All rows, whose memory counts against the frame's limit. */
   public ArrayList<InternalRow> collect(Frame frame) {
     ArrayList<InternalRow> all = new ArrayList<>();
-    stream(frame)
-        .forEachRemaining(
+    stream(frame, () -> {}).forEachRemaining(
             row -> {
               frame.hold(64 + ((UnsafeRow) row).getSizeInBytes());
               all.add(row.copy());

@@ -1,4 +1,5 @@
 package dev.gq.spark.translate.lookup;
+import dev.gq.physical.spark.ScalaInterop;
 
 import dev.gq.compiler.diagnostic.GqException;
 import dev.gq.physical.adjacency.Capacity;
@@ -195,13 +196,7 @@ public final class LookupJob {
     return tasks(
         input,
         Long.MAX_VALUE,
-        frame ->
-            Iterators.concat(
-                shipped.stream(frame),
-                () -> {
-                  rounds.add(frame);
-                  return Collections.emptyIterator();
-                }));
+frame -> shipped.stream(frame, () -> rounds.add(frame)));
   }
 
   /** Planned anew for each action, since a recursion frees its rows when the action ends. */
@@ -309,7 +304,7 @@ public final class LookupJob {
         List.of(rows),
         task -> {
           shown.forEach(column -> KeyedColumn.of(column).readAhead());
-          return work.run(frame(limits, common, 0, 1).fedWith(task.read(rows), fields));
+          return work.run(frame(limits, common, 0, 1).fedWith(ScalaInterop.toJava(task.scan(rows)), fields));
         });
   }
 
