@@ -47,6 +47,7 @@ final class LookupPlans {
   private static final double MOST_HELD_ROWS = 5e6;
   private static final double MOST_FACTOR_ROWS = 100;
   private static final double MOST_SEEDS = 20_000;
+  private static final double MOST_SEEDS_IF_EXPLOSIVE = 100;
   private static final long MOST_RECURSED_EDGES = 1_000_000;
 
   private final Engine engine;
@@ -143,6 +144,11 @@ final class LookupPlans {
     boolean isQuick = !isFed && estimate.cost() <= DRIVER_COST;
     if (!footprint.hasSmallKeys()) {
       return Optional.empty();
+    } else if (needed == Lookups.Level.RECURSIONS
+        && Terms.all(body).stream().anyMatch(this::mayExplode)) {
+      return !isFed && footprint.isPaged(engine.lookupBytes() / 8.0)
+          ? Optional.of(Lookups.Place.DRIVER_WARILY)
+          : Optional.empty();
     } else if (footprint.bytes() > engine.lookupBytes()) {
       return isQuick
               && estimate.cost() <= UNCACHED_COST
@@ -192,7 +198,7 @@ final class LookupPlans {
           .allMatch(
               head ->
                   hasKernel(fix)
-                      ? mayEndSoon(SemiNaive.of(fix, head))
+                      ? hasFewSeeds(fix, head)
                       : staysSmall(head.body().input(), calls) && !hasProduct(head.body()));
     } else if (term instanceof Term.Union union) {
       return union.arms().stream().allMatch(arm -> staysSmall(arm, calls));
@@ -219,14 +225,20 @@ final class LookupPlans {
                     && rows(probe.table()) > MOST_FACTOR_ROWS);
   }
 
-  /** From few seeds, by steps that have few edges to follow or whose frontier does not multiply. */
-  private boolean mayEndSoon(SemiNaive rounds) {
-    return rounds.base().stream().allMatch(seeds -> rows(seeds) <= MOST_SEEDS)
-        && rounds.steps().stream()
-            .allMatch(
+  private boolean hasFewSeeds(Term.Fix fix, Term.Fix.Head head) {
+    double most = mayExplode(fix) ? MOST_SEEDS_IF_EXPLOSIVE : MOST_SEEDS;
+    return SemiNaive.of(fix, head).base().stream().allMatch(seeds -> rows(seeds) <= most);
+  }
+
+  /** Whether it is a graph step with many edges to follow, whose frontier multiplies on average. */
+  private boolean mayExplode(Term term) {
+    return term instanceof Term.Fix fix
+        && hasKernel(fix)
+        && SemiNaive.of(fix, fix.heads().get(0)).steps().stream()
+            .anyMatch(
                 step ->
-                    rows(step.term()) < 2 * rows(step.delta())
-                        || engine.statistics().edgesFollowed(step.term()) <= MOST_RECURSED_EDGES);
+                    rows(step.term()) >= 2 * rows(step.delta())
+                        && engine.statistics().edgesFollowed(step.term()) > MOST_RECURSED_EDGES);
   }
 
   private double callsOf(Term part, double rows) {

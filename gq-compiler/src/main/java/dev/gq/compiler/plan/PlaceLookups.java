@@ -1,5 +1,4 @@
 package dev.gq.compiler.plan;
-import java.util.stream.Stream;
 
 import dev.gq.compiler.analysis.Failures;
 import dev.gq.compiler.analysis.FreeColumns;
@@ -16,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Finds the largest parts of a term that look-ups can run and that gain by it. */
 final class PlaceLookups extends Rewriter {
@@ -30,7 +30,7 @@ final class PlaceLookups extends Rewriter {
   /** Whether the present term may be evaluated for no row at all, and so must not fail unasked. */
   private boolean isNested;
 
-private boolean isInRecursion;
+  private boolean isInRecursion;
 
   private PlaceLookups(LookupPlans plans) {
     this.plans = plans;
@@ -72,10 +72,10 @@ private boolean isInRecursion;
   private Term parts(Term term) {
     if (term instanceof Term.Fix fix) {
       boolean enclosing = isInRecursion;
-isInRecursion = true;
-Term placed = fix.withInputs(this::rewrite);
-isInRecursion = enclosing;
-return placed;
+      isInRecursion = true;
+      Term placed = fix.withInputs(this::rewrite);
+      isInRecursion = enclosing;
+      return placed;
     } else if (term instanceof Term.Algorithm && traversals(term) <= 1) {
       // The runner copies such edges straight from the scan's batches.
       return term;
@@ -122,7 +122,9 @@ return placed;
     List<Term> all = Terms.all(term);
     return traversals(term) > 0
         || all.stream().anyMatch(PlaceLookups::condenses)
-        || ((isTop || (isInRecursion && seeksAll(all))) && plans.rows(term) <= SMALL_TABLE && isFound(all));
+        || ((isTop || (isInRecursion && seeksAll(all)))
+            && plans.rows(term) <= SMALL_TABLE
+            && isFound(all));
   }
 
   /** Whether the rows come from small tables, or are found by a value. */
@@ -140,7 +142,11 @@ return placed;
   }
 
   private static boolean isSought(Term.Scan scan, List<Term> all) {
-    return all.stream().anyMatch(each -> each instanceof Term.Filter filter && Seek.of(scan.entity(), filter.predicate()).isPresent());
+    return all.stream()
+        .anyMatch(
+            each ->
+                each instanceof Term.Filter filter
+                    && Seek.of(scan.entity(), filter.predicate()).isPresent());
   }
 
   private static boolean condenses(Term term) {

@@ -70,6 +70,7 @@ public final class Remarks {
       return Optional.of(
           switch (lookups.place()) {
             case DRIVER_BRIEFLY -> "its tables exceed memory, but it should read little of them";
+            case DRIVER_WARILY -> "its recursion may reach few nodes, and spare reading all edges";
             case DRIVER -> "it may end before a job could start";
             case DRIVER_FIRST -> "its tables fit memory, and it may end before a job could start";
             case TASKS -> "its tables fit memory, so nothing need be shuffled";

@@ -48,9 +48,9 @@ public final class KeepInOneTask extends Rule<LogicalPlan> {
       return false;
     }
     LogicalPlan source = Lookups.source(plan.children().head());
-    return source instanceof DriverRows
-        && source.maxRows().exists(rows -> (Long) rows <= MOST_TOTALLED_NODES)
-        && source.children().exists(Lookups::hasOneRowPerNode);
+    return source instanceof DriverRows nodes
+        && nodes.hasOneSource()
+        && source.maxRows().exists(rows -> (Long) rows <= MOST_TOTALLED_NODES);
   }
 
   /** With one row per node, the result has no more rows than the inputs. */

@@ -67,7 +67,7 @@ final class Lookups {
         || (isSmall(join.left()) && isIteration(join.right()));
   }
 
-  static boolean hasOneRowPerNode(LogicalPlan plan) {
+  private static boolean hasOneRowPerNode(LogicalPlan plan) {
     LogicalPlan source = source(plan);
     return source instanceof Join join
         ? hasOneRowPerNode(join.left())

@@ -92,7 +92,7 @@ abstract class Paged<P> extends ReadCache.Entry {
       if (known != null) {
         return known;
       }
-      int most = mostPages();
+      int most = ReadAllowance.take() && isPaged() ? 1 : mostPages();
       int start = index - index % most;
       int stop = start + most;
       misses++;

@@ -1,5 +1,6 @@
 package dev.gq.physical.pipeline;
 
+import dev.gq.physical.lookup.ReadAllowance;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -36,6 +37,7 @@ public final class Frame {
   private int[] fedFields = {};
   private @Nullable Gathering gathering;
   private List<? extends Serializable> shares = List.of();
+  private @Nullable ReadAllowance allowance;
   private int task;
   private int tasks = 1;
   private long untilCheck = STEPS_BETWEEN_CHECKS;
@@ -56,6 +58,15 @@ public final class Frame {
     tasks = count;
     shared = concurrent;
     return this;
+  }
+
+  /** Lets the rounds of all recursions read storage only so often. */
+  public void allowReads(int reads) {
+    allowance = new ReadAllowance(reads, Outgrown::new);
+  }
+
+  public Optional<ReadAllowance> allowance() {
+    return Optional.ofNullable(allowance);
   }
 
   /** {@code fields} tells where each of the columns that are fed in stands in a row. */

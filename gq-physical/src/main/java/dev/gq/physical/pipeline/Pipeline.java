@@ -27,18 +27,22 @@ public record Pipeline(
     Cursor cursor = rows.create(frame);
     RowWriter writer = RowWriter.of(results, frame);
     cursor.open();
-    return Iterators.generate(() -> {
-      frame.spend(ROW_STEPS);
-      if (cursor.next()) { return writer.write(); }
-      atEnd.run();
-      return null;
-    });
+    return Iterators.generate(
+        () -> {
+          frame.spend(ROW_STEPS);
+          if (cursor.next()) {
+            return writer.write();
+          }
+          atEnd.run();
+          return null;
+        });
   }
 
   /** All rows, whose memory counts against the frame's limit. */
   public ArrayList<InternalRow> collect(Frame frame) {
     ArrayList<InternalRow> all = new ArrayList<>();
-    stream(frame, () -> {}).forEachRemaining(
+    stream(frame, () -> {})
+        .forEachRemaining(
             row -> {
               frame.hold(64 + ((UnsafeRow) row).getSizeInBytes());
               all.add(row.copy());

@@ -11,6 +11,11 @@ public interface DriverRows {
   /** All rows, if the driver can compute them sooner without a job. */
   Optional<List<InternalRow>> rowsOnDriver();
 
+  /** Whether the rows follow from one set of seeds, so that at best one task computes them. */
+  default boolean hasOneSource() {
+    return false;
+  }
+
   /** The rows of a DataFrame that is just such a plan. */
   static Optional<List<InternalRow>> of(Dataset<Row> frame) {
     return frame.queryExecution().analyzed() instanceof DriverRows plan

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -66,6 +67,36 @@ class StoredEdgesTest {
     assertThat(edgesScanned(graph, read)).isZero();
     MemoryBudget.EXECUTOR.emptyCaches();
     assertThat(edgesScanned(graph, read)).isEqualTo(edges.size());
+  }
+
+  /** Each node leads to four, and only the last ones lead nowhere. */
+  @Test
+  void readsAllEdgesOnlyForALongFrontier(@TempDir Path directory) {
+    int nodes = 300_000;
+    GqGraph graph = Gq.create(spark, directory.resolve("graph").toString(), SCHEMA);
+    Dataset<Row> links =
+        spark
+            .range(4L * nodes)
+            .selectExpr("id div 4 as `from`", "id div 4 + 1 + id % 4 as `to`", "1 as w")
+            .where("`to` < " + nodes);
+    graph.load(
+        List.of(Input.rows("V", spark.range(nodes).toDF("n")), Input.rows("E", links)),
+        LoadMode.APPEND);
+    for (int reach : new int[] {500, nodes}) {
+      String read =
+          READ.formatted("$v e $u", "1")
+              .replace("n = 0", "n = " + (nodes - reach))
+              .replace("999", "99999");
+      assertThat(graph.explain(read, "q", Map.of())).contains("Lookups (driver warily)");
+      int before = spark.sparkContext().dagScheduler().numTotalJobs();
+      Row total =
+          graph.query(read, "q", Map.of()).selectExpr("count(*)", "sum(d)").collectAsList().get(0);
+      assertThat(total.getLong(0)).isEqualTo(reach);
+      assertThat(total.getLong(1))
+          .isEqualTo(LongStream.range(0, reach).map(ahead -> (ahead + 3) / 4).sum());
+      assertThat(spark.sparkContext().dagScheduler().numTotalJobs() > before)
+          .isEqualTo(reach == nodes);
+    }
   }
 
   private void load(GqGraph graph, Path directory, int count) throws IOException {

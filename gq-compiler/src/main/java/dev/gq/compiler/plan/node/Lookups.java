@@ -26,6 +26,11 @@ public record Lookups(
   public enum Place {
     /** On the driver for a few steps, as its tables are larger than memory. */
     DRIVER_BRIEFLY,
+    /**
+     * Likewise, and for a few reads of storage, as its recursion may well reach most of a table.
+     */
+    DRIVER_WARILY,
+
     /** On the driver until that takes longer than a job would, as it cannot be shared out. */
     DRIVER,
     /** Likewise, and then in tasks. */

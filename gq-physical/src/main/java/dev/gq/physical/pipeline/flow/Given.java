@@ -37,8 +37,9 @@ public record Given(@Nullable List<InternalRow> rows, List<Variable> columns) im
         for (int column = 0; column < cells.length; column++) {
           types[column].read(row, fields[column], cells[column]);
           if (types[column].isObject()) {
-// The next row may overwrite this one.
- cells[column].object = InternalRow.copyValue(cells[column].object); }
+            // The next row may overwrite this one.
+            cells[column].object = InternalRow.copyValue(cells[column].object);
+          }
         }
         frame.spend(1);
         return true;

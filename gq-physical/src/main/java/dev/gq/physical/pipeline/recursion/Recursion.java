@@ -1,5 +1,6 @@
 package dev.gq.physical.pipeline.recursion;
 
+import dev.gq.physical.lookup.ReadAllowance;
 import dev.gq.physical.pipeline.Cell;
 import dev.gq.physical.pipeline.Frame;
 import dev.gq.physical.pipeline.Rounds;
@@ -69,6 +70,7 @@ public record Recursion(
   private static final class Fixpoint extends Filler {
     private final Recursion recursion;
     private final Frame frame;
+    private final @Nullable ReadAllowance allowance;
     private final Rounds frontiers;
     private final Cell version;
     private final Cell run;
@@ -82,6 +84,7 @@ public record Recursion(
     Fixpoint(Recursion recursion, Frame frame) {
       this.recursion = recursion;
       this.frame = frame;
+      allowance = frame.allowance().orElse(null);
       frontiers = frame.rounds("fixpoint", recursion.name);
       version = frame.cell(recursion.clock.round);
       run = frame.cell(recursion.clock.run);
@@ -171,6 +174,16 @@ public record Recursion(
 
     /** Goes on from the candidates of round 0. */
     private void iterate() {
+      if (allowance == null) {
+        takeRounds();
+      } else {
+        allowance.during(this::takeRounds);
+      }
+      result.open();
+      hasRows = true;
+    }
+
+    private void takeRounds() {
       for (long round = 0; ; round++) {
         version.bits++;
         long changed = 0;
@@ -183,6 +196,9 @@ public record Recursion(
         } else if (round > recursion.budget.rounds) {
           throw recursion.budget.exhausted.create();
         }
+        if (allowance != null) {
+          allowance.expect(changed);
+        }
         frontiers.add(round, changed);
         for (Step step : steps) {
           if (step.reads.newsSize() > 0) {
@@ -190,8 +206,6 @@ public record Recursion(
           }
         }
       }
-      result.open();
-      hasRows = true;
     }
   }
 }

@@ -1,5 +1,4 @@
 package dev.gq.spark.translate.lookup;
-import dev.gq.physical.spark.ScalaInterop;
 
 import dev.gq.compiler.diagnostic.GqException;
 import dev.gq.physical.adjacency.Capacity;
@@ -14,14 +13,15 @@ import dev.gq.physical.spark.Catalyst;
 import dev.gq.physical.spark.Iterators;
 import dev.gq.physical.spark.Jobs;
 import dev.gq.physical.spark.Lazy;
+import dev.gq.physical.spark.ScalaInterop;
 import dev.gq.physical.spark.SparkInternals;
 import dev.gq.physical.spark.Stage;
 import java.io.Serializable;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,21 +45,25 @@ public final class LookupJob {
    * Where and within what a pipeline runs.
    *
    * @param driverSteps how long the driver tries alone, if at all
+   * @param driverReads how often the rounds of that try may read storage, if that is limited
    * @param tasks 0 if it cannot be shared out. Rows that are fed in keep their partitions.
    * @param threads how many of the driver stand in for those; often 0
    * @param readsAhead whether the rows are fed in by an iteration, which leaves a core idle
    * @param rows an estimate of the result's size
    * @param mostRows what that cannot exceed; often infinite
+   * @param hasOneSource whether they are those of a recursion without a copied key
    */
   record Schedule(
       long driverSteps,
+      OptionalInt driverReads,
       int tasks,
       int threads,
       boolean readsAhead,
       long memory,
       int interpreted,
       double rows,
-      double mostRows) {
+      double mostRows,
+      boolean hasOneSource) {
     /** Tasks have many rows before them, and share what one of them has compiled. */
     int interpretedInTasks() {
       return interpreted == Integer.MAX_VALUE ? interpreted : interpreted / 10;
@@ -134,6 +138,10 @@ public final class LookupJob {
     return schedule.mostRows();
   }
 
+  boolean hasOneSource() {
+    return schedule.hasOneSource();
+  }
+
   /** Whether tasks may hand on their rows as they find them. */
   boolean streams() {
     return fallback.isEmpty();
@@ -153,12 +161,17 @@ public final class LookupJob {
     if (!outgrewDriver) {
       try {
         return Optional.of(
-            onDriver(schedule.driverSteps(), schedule.memory() / 2, pipeline::collect));
+            onDriver(schedule.driverSteps(), schedule.memory() / 2, this::collectWithinReads));
       } catch (Outgrown outgrown) {
         outgrewDriver = true;
       }
     }
     return Optional.empty();
+  }
+
+  private List<InternalRow> collectWithinReads(Frame frame) {
+    schedule.driverReads().ifPresent(frame::allowReads);
+    return pipeline.collect(frame);
   }
 
   private Optional<List<InternalRow>> tryInThreads() {
@@ -193,10 +206,7 @@ public final class LookupJob {
     Pipeline shipped = pipeline;
     TaskRounds rounds = roundsOfTasks();
     rounds.publish(spark);
-    return tasks(
-        input,
-        Long.MAX_VALUE,
-frame -> shipped.stream(frame, () -> rounds.add(frame)));
+    return tasks(input, Long.MAX_VALUE, frame -> shipped.stream(frame, () -> rounds.add(frame)));
   }
 
   /** Planned anew for each action, since a recursion frees its rows when the action ends. */
@@ -304,7 +314,8 @@ frame -> shipped.stream(frame, () -> rounds.add(frame)));
         List.of(rows),
         task -> {
           shown.forEach(column -> KeyedColumn.of(column).readAhead());
-          return work.run(frame(limits, common, 0, 1).fedWith(ScalaInterop.toJava(task.scan(rows)), fields));
+          return work.run(
+              frame(limits, common, 0, 1).fedWith(ScalaInterop.toJava(task.scan(rows)), fields));
         });
   }
 

@@ -51,6 +51,11 @@ public final class LookupNode extends LogicalNode implements MultiInstanceRelati
   }
 
   @Override
+  public boolean hasOneSource() {
+    return job.hasOneSource();
+  }
+
+  @Override
   protected List<Attribute> attributes() {
     return list(output);
   }

@@ -13,6 +13,8 @@ import dev.gq.physical.adjacency.Capacity;
 import dev.gq.spark.translate.relation.Context;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** Decides where look-ups run, and within which limits. */
@@ -28,6 +30,11 @@ final class Scheduling {
 
   /** Where any step may have to read storage. */
   private static final long UNCACHED_STEPS = 50_000;
+
+  /** Together these make a try that fails cost about a tenth of what the runner then does. */
+  private static final int LEAST_READS = 8;
+
+  private static final long EDGES_PER_READ = 2_000_000;
 
   /** Compiling an expression takes about as long as interpreting it this often. */
   private static final int INTERPRETED = 10_000;
@@ -61,15 +68,20 @@ final class Scheduling {
           case "NO_CODEGEN" -> Integer.MAX_VALUE;
           default -> INTERPRETED;
         };
+    Optional<RecursionShape> source = recursionOf(lookups.body());
     return new LookupJob.Schedule(
         isForced ? 0 : driverSteps(lookups),
+        driverReads(context, lookups),
         tasks,
         inThreads ? Math.min(tasks, Capacity.of(context.spark().sparkContext()).slots()) : 0,
         showsWholeGraph(lookups),
         memory,
         interpreted,
         rows(context, lookups),
-        mostRows(context, lookups.body()));
+        source
+            .map(shape -> shape.mostRows(context.statistics()::keyBound))
+            .orElse(Double.POSITIVE_INFINITY),
+        source.filter(shape -> shape.copied().isEmpty()).isPresent());
   }
 
   /**
@@ -91,16 +103,24 @@ final class Scheduling {
         && !(Spine.source(lookups.body()) instanceof Feed);
   }
 
-  /** Known only where the rows are those of a recursion, or some of them. */
-  private static double mostRows(Context context, Term term) {
+  /** The recursion whose rows these are, or some of them. */
+  private static Optional<RecursionShape> recursionOf(Term term) {
     if (term instanceof Term.Project || term instanceof Term.Filter || term instanceof Split) {
-      return mostRows(context, Spine.input(term).orElseThrow());
+      return recursionOf(Spine.input(term).orElseThrow());
     } else if (term instanceof Feed feed) {
-      return mostRows(context, feed.rows());
+      return recursionOf(feed.rows());
     }
     return (term instanceof GraphRecursion steps ? steps.written() : term) instanceof Term.Fix fix
-        ? RecursionShape.of(fix).mostRows(context.statistics()::keyBound)
-        : Double.POSITIVE_INFINITY;
+        ? Optional.of(RecursionShape.of(fix))
+        : Optional.empty();
+  }
+
+  private static OptionalInt driverReads(Context context, Lookups lookups) {
+    return lookups.place() == Lookups.Place.DRIVER_WARILY
+        ? OptionalInt.of(
+            LEAST_READS
+                + (int) (context.statistics().edgesFollowed(lookups.body()) / EDGES_PER_READ))
+        : OptionalInt.empty();
   }
 
   /** No estimate tells how large a recursion gets, so this is nearer to what it can be. */
@@ -126,7 +146,7 @@ final class Scheduling {
     return switch (lookups.place()) {
       case TASKS -> 0;
       case DRIVER_FIRST -> DRIVER_STEPS;
-      case DRIVER_BRIEFLY -> UNCACHED_STEPS;
+      case DRIVER_BRIEFLY, DRIVER_WARILY -> UNCACHED_STEPS;
       case DRIVER -> RUNNER_STEPS;
     };
   }
