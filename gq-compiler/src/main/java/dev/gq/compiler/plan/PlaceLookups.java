@@ -15,7 +15,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Finds the largest parts of a term that look-ups can run and that gain by it. */
 final class PlaceLookups extends Rewriter {
@@ -29,8 +28,6 @@ final class PlaceLookups extends Rewriter {
 
   /** Whether the present term may be evaluated for no row at all, and so must not fail unasked. */
   private boolean isNested;
-
-  private boolean isInRecursion;
 
   private PlaceLookups(LookupPlans plans) {
     this.plans = plans;
@@ -71,11 +68,7 @@ final class PlaceLookups extends Rewriter {
 
   private Term parts(Term term) {
     if (term instanceof Term.Fix fix) {
-      boolean enclosing = isInRecursion;
-      isInRecursion = true;
-      Term placed = fix.withInputs(this::rewrite);
-      isInRecursion = enclosing;
-      return placed;
+      return fix.withInputs(this::rewrite);
     } else if (term instanceof Term.Algorithm && traversals(term) <= 1) {
       // The runner copies such edges straight from the scan's batches.
       return term;
@@ -122,31 +115,21 @@ final class PlaceLookups extends Rewriter {
     List<Term> all = Terms.all(term);
     return traversals(term) > 0
         || all.stream().anyMatch(PlaceLookups::condenses)
-        || ((isTop || (isInRecursion && seeksAll(all)))
-            && plans.rows(term) <= SMALL_TABLE
-            && isFound(all));
+        || (isTop && plans.rows(term) <= SMALL_TABLE && isFound(all));
   }
 
   /** Whether the rows come from small tables, or are found by a value. */
   private boolean isFound(List<Term> all) {
-    return scans(all).allMatch(scan -> plans.rows(scan) <= SMALL_TABLE || isSought(scan, all));
-  }
-
-  /** As the seeds of most recursions are. */
-  private static boolean seeksAll(List<Term> all) {
-    return scans(all).findAny().isPresent() && scans(all).allMatch(scan -> isSought(scan, all));
-  }
-
-  private static Stream<Term.Scan> scans(List<Term> all) {
-    return all.stream().filter(Term.Scan.class::isInstance).map(Term.Scan.class::cast);
-  }
-
-  private static boolean isSought(Term.Scan scan, List<Term> all) {
     return all.stream()
-        .anyMatch(
-            each ->
-                each instanceof Term.Filter filter
-                    && Seek.of(scan.entity(), filter.predicate()).isPresent());
+        .allMatch(
+            part ->
+                !(part instanceof Term.Scan scan)
+                    || plans.rows(scan) <= SMALL_TABLE
+                    || all.stream()
+                        .anyMatch(
+                            each ->
+                                each instanceof Term.Filter filter
+                                    && Seek.of(scan.entity(), filter.predicate()).isPresent()));
   }
 
   private static boolean condenses(Term term) {

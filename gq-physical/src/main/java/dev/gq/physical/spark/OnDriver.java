@@ -2,7 +2,9 @@ package dev.gq.physical.spark;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.spark.Dependency;
 import org.apache.spark.NarrowDependency;
@@ -15,6 +17,7 @@ import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.memory.TaskMemoryManager;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
@@ -69,42 +72,58 @@ public final class OnDriver {
   }
 
   /**
-   * The rows of a plan that reads no cache and no shuffle. Spark's operators find a task's memory
-   * and settings, so they can aggregate and sort.
+   * The rows of a plan that has one partition, and reads no cache and no shuffle; none if they are
+   * too large. Spark's operators find a task's memory and settings, so they can aggregate and sort.
    */
-  public static InternalRow[] rows(SparkPlan plan) {
+  public static Optional<InternalRow[]> rows(SparkPlan plan, long mostBytes) {
     RDD<InternalRow> rdd = plan.execute();
-    List<InternalRow> rows = new ArrayList<>();
-    for (Partition partition : rdd.partitions()) {
-      TaskContext task = newTask(rdd.context());
-      TaskContext$.MODULE$.setTaskContext(task);
-      try {
-        ScalaInterop.toJava(rdd.iterator(partition, task))
-            .forEachRemaining(row -> rows.add(row.copy()));
-      } finally {
-        TaskContext$.MODULE$.unset();
-        task.markTaskCompleted(Option.empty());
-        task.taskMemoryManager().cleanUpAllAllocatedMemory();
-      }
-    }
-    return rows.toArray(InternalRow[]::new);
+    return asTask(
+        rdd.context(),
+        task -> {
+          List<InternalRow> rows = new ArrayList<>();
+          long bytes = 0;
+          for (var left = rdd.iterator(rdd.partitions()[0], task); left.hasNext(); ) {
+            UnsafeRow row = (UnsafeRow) left.next();
+            bytes += row.getSizeInBytes();
+            if (bytes > mostBytes) {
+              return Optional.empty();
+            }
+            rows.add(row.copy());
+          }
+          return Optional.of(rows.toArray(InternalRow[]::new));
+        });
   }
 
-  private static TaskContext newTask(SparkContext spark) {
+  private static <T> T asTask(SparkContext spark, Function<TaskContext, T> work) {
     long number = TASK_NUMBERS.incrementAndGet();
     TaskMemoryManager memory = new TaskMemoryManager(spark.env().memoryManager(), number);
-    return Constructors.create(
-        TaskContextImpl.class,
-        0,
-        0,
-        0,
-        number,
-        0,
-        1,
-        memory,
-        spark.getLocalProperties(),
-        spark.env().metricsSystem(),
-        TaskMetrics.empty(),
-        1);
+    TaskContext task =
+        Constructors.create(
+            TaskContextImpl.class,
+            0,
+            0,
+            0,
+            number,
+            0,
+            1,
+            memory,
+            spark.getLocalProperties(),
+            spark.env().metricsSystem(),
+            TaskMetrics.empty(),
+            1);
+    // To get memory it may evict a cached block, which only a known task can lock.
+    spark.env().blockManager().registerTask(number);
+    TaskContext$.MODULE$.setTaskContext(task);
+    try {
+      return work.apply(task);
+    } finally {
+      try {
+        task.markTaskCompleted(Option.empty());
+      } finally {
+        TaskContext$.MODULE$.unset();
+        spark.env().blockManager().releaseAllLocksForTask(number);
+        memory.cleanUpAllAllocatedMemory();
+      }
+    }
   }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gq.spark.GqGraph;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -173,6 +174,31 @@ class GivingUpTest {
     Column own =
         functions.udf((UDF1<Long, Long>) n -> n + 1, DataTypes.LongType).apply(rows.col("n"));
     assertThat(jobsOf(rows.select(own), sql + "select n + 1" + reached)).isPositive();
+    assertThat(
+            jobsOf(
+                rows.selectExpr("repeat(name, 100)"), sql + "select repeat(name, 100)" + reached))
+        .isPositive();
+    assertThat(rows.selectExpr("sum(n)").queryExecution().executedPlan().toString())
+        .doesNotContain("name#");
+
+    String steps = "aggregate(sequence(1, 50), 0L, (total, step) -> total + step + n)";
+    Dataset<Row> shared = rows.where("n < 9000").selectExpr(steps);
+    List<String> totals =
+        sorted(expected(sql + "select 1275 + 50 * n" + reached + " where n < 9000"));
+    assertThat(
+            IntStream.range(0, 6).parallel().mapToObj(run -> sorted(lines(shared.collectAsList()))))
+        .containsOnly(totals);
+  }
+
+  @Test
+  void manyGatheredBytesReachTasksApart() throws SQLException {
+    String text =
+        "query q() { match { $p: P } return { $p.n as n, concat(%s) as long } order { $p.n } }"
+            .formatted(String.join(", ", Collections.nCopies(50, "$p.name")));
+    Dataset<Row> rows = SkewedGraph.open().query(text);
+    jobsOf(
+        rows.coalesce(1).groupBy("long").count().selectExpr("sum(length(long) * count)").limit(1),
+        "select sum(50 * length(name)) from p");
   }
 
   /** Checks the rows, and gives the number of jobs that they took. */

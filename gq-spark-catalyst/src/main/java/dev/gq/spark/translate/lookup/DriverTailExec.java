@@ -2,12 +2,16 @@ package dev.gq.spark.translate.lookup;
 
 import static dev.gq.physical.spark.ScalaInterop.seq;
 
+import dev.gq.physical.spark.CancelWatch;
 import dev.gq.physical.spark.Catalyst;
+import dev.gq.physical.spark.Iterators;
 import dev.gq.physical.spark.OnDriver;
 import dev.gq.physical.spark.PhysicalLeaf;
 import dev.gq.physical.spark.PhysicalNode;
 import dev.gq.physical.spark.Stage;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -22,6 +26,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /**
@@ -31,6 +36,15 @@ import org.apache.spark.sql.execution.SparkPlan;
  */
 public final class DriverTailExec extends PhysicalNode {
   private static final long serialVersionUID = 1;
+
+  /** Tasks take more rows, and Spark's own limits then hold for a larger result. */
+  private static final int MOST_ROWS = 200_000;
+
+  private static final long MOST_RESULT_BYTES = 32 << 20;
+  private static final int ROWS_BETWEEN_CHECKS = 256;
+
+  /** Expressions keep state, and DataFrames share them. Only a task gets a copy of its own. */
+  private static final ReentrantLock ONE_AT_A_TIME = new ReentrantLock();
 
   private final SparkPlan child;
 
@@ -67,17 +81,52 @@ public final class DriverTailExec extends PhysicalNode {
 
   @Override
   public InternalRow[] executeCollect() {
-    return child.collectLeaves().head() instanceof LookupExec lookups
-        ? lookups
-            .rowsOnDriver()
-            .map(rows -> OnDriver.rows(over(child, rows)))
-            .orElseGet(child::executeCollect)
-        : child.executeCollect();
+    if (!(child.collectLeaves().head() instanceof LookupExec lookups)) {
+      return child.executeCollect();
+    }
+    return lookups
+        .rowsOnDriver()
+        .map(
+            rows ->
+                tryHere(rows)
+                    .orElseGet(() -> over(child, lookups.distributed(rows)).executeCollect()))
+        .orElseGet(child::executeCollect);
   }
 
-  private static SparkPlan over(SparkPlan plan, List<InternalRow> rows) {
+  private Optional<InternalRow[]> tryHere(List<InternalRow> rows) {
+    if (rows.size() > MOST_ROWS || !ONE_AT_A_TIME.tryLock()) {
+      return Optional.empty();
+    }
+    try (CancelWatch watch = new CancelWatch(sparkContext())) {
+      int[] taken = {0};
+      RDD<InternalRow> held =
+          Stage.gathering(
+              sparkContext(),
+              1,
+              List.of(),
+              task ->
+                  Iterators.map(
+                      rows.iterator(),
+                      row -> {
+                        if (++taken[0] % ROWS_BETWEEN_CHECKS == 0) {
+                          watch.check();
+                        }
+                        return row;
+                      }));
+      return OnDriver.rows(over(child, held), MOST_RESULT_BYTES);
+    } finally {
+      ONE_AT_A_TIME.unlock();
+    }
+  }
+
+  /** The same operators over rows that are known. */
+  private static SparkPlan over(SparkPlan plan, RDD<InternalRow> rows) {
+    if (plan instanceof CoalesceExec merged && rows.getNumPartitions() == 1) {
+      // The scheduler would remember where its partitions lie until the next job.
+      return over(merged.child(), rows);
+    }
     return plan instanceof LookupExec
-        ? new Held(Catalyst.output(plan), rows)
+        ? new Known(Catalyst.output(plan), rows)
         : Catalyst.mapChildren(plan, input -> over(input, rows));
   }
 
@@ -111,20 +160,19 @@ public final class DriverTailExec extends PhysicalNode {
     return List.of(child);
   }
 
-  /** Rows that never leave the driver. */
-  private static final class Held extends PhysicalLeaf {
+  private static final class Known extends PhysicalLeaf {
     private static final long serialVersionUID = 1;
 
-    private final transient List<InternalRow> rows;
+    private final transient RDD<InternalRow> rows;
 
-    Held(List<Attribute> output, List<InternalRow> rows) {
+    Known(List<Attribute> output, RDD<InternalRow> rows) {
       super(seq(output));
       this.rows = rows;
     }
 
     @Override
     public RDD<InternalRow> doExecute() {
-      return Stage.gathering(sparkContext(), 1, List.of(), task -> rows.iterator());
+      return rows;
     }
 
     @Override

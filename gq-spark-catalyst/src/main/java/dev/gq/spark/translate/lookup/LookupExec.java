@@ -8,12 +8,15 @@ import dev.gq.physical.spark.DriverRows;
 import dev.gq.physical.spark.Iterators;
 import dev.gq.physical.spark.PhysicalNode;
 import dev.gq.physical.spark.RowPacks;
+import dev.gq.physical.spark.ScalaInterop;
 import dev.gq.physical.spark.Stage;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -29,6 +32,9 @@ public final class LookupExec extends PhysicalNode implements DriverRows {
 
   /** Spark warns of a task that carries more than 1,000 KiB. The last pack may add 250. */
   private static final int PARTITION_BYTES = 700 << 10;
+
+  /** One task may come to read all partitions, and Spark refuses one that carries 128 MB. */
+  private static final long MOST_CARRIED_BYTES = 32 << 20;
 
   /** Null on an executor. */
   private final transient LookupJob job;
@@ -91,20 +97,28 @@ public final class LookupExec extends PhysicalNode implements DriverRows {
             });
   }
 
-  private RDD<InternalRow> distributed(List<InternalRow> rows) {
-    List<long[][]> partitions = new ArrayList<>();
+  RDD<InternalRow> distributed(List<InternalRow> rows) {
+    List<long[]> parts = new ArrayList<>();
     Iterator<long[]> packs = RowPacks.pack(Iterators.map(rows.iterator(), UnsafeRow.class::cast));
     do {
-      List<long[]> part = new ArrayList<>();
-      for (long bytes = 0; bytes < PARTITION_BYTES && packs.hasNext(); ) {
-        part.add(packs.next());
-        bytes += (long) Long.BYTES * part.get(part.size() - 1).length;
+      LongArrayList part = new LongArrayList();
+      while ((long) Long.BYTES * part.size() < PARTITION_BYTES && packs.hasNext()) {
+        part.addElements(part.size(), packs.next());
       }
-      partitions.add(part.toArray(long[][]::new));
+      parts.add(part.toLongArray());
     } while (packs.hasNext());
     int columns = output.size();
+    if (parts.stream().mapToLong(part -> (long) Long.BYTES * part.length).sum()
+        <= MOST_CARRIED_BYTES) {
+      return Stage.ofItems(
+          sparkContext(), parts, part -> RowPacks.rows(columns, Iterators.of(part)));
+    }
+    List<Broadcast<long[]>> sent =
+        parts.stream()
+            .map(part -> sparkContext().broadcast(part, ScalaInterop.<long[]>anyTag()))
+            .toList();
     return Stage.ofItems(
-        sparkContext(), partitions, part -> RowPacks.rows(columns, Arrays.asList(part).iterator()));
+        sparkContext(), sent, part -> RowPacks.rows(columns, Iterators.of(part.value())));
   }
 
   @Override

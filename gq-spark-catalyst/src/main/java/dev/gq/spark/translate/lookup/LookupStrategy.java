@@ -6,7 +6,9 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
+import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -32,6 +34,9 @@ public final class LookupStrategy extends Strategy {
     if (plan instanceof Filter filter) {
       return planFor(filter.child(), used.$plus$plus(filter.references()))
           .map(input -> new FilterExec(filter.condition(), input));
+    } else if (plan instanceof Repartition merged && !merged.shuffle()) {
+      return planFor(merged.child(), used)
+          .map(input -> new CoalesceExec(merged.numPartitions(), input));
     }
     return plan instanceof LookupNode node
         ? Optional.of(node.planned(used, planAllLater(node.inputs())))
