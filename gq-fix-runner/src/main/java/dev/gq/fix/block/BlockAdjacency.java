@@ -30,7 +30,7 @@ public final class BlockAdjacency implements Adjacency {
     long surplus = all.stream().mapToLong(it -> it.isFolded() ? it.size() : -it.size()).sum();
     return surplus > 0
         ? new BlockAdjacency(all, bound)
-        : Placement.WHOLE.adjacency(all.iterator(), bound);
+        : Placement.WHOLE.adjacency(Iterators.map(all.iterator(), Block::unfolded), bound);
   }
 
   private BlockAdjacency(List<Block> edges, int bound) {

@@ -71,8 +71,7 @@ public record Placement(int shift) implements Serializable {
   public ArrayAdjacency adjacency(Iterator<Block> edges, int bound) {
     Iterator<ArrayAdjacency.Batch> batches =
         Iterators.map(
-            Iterators.map(edges, Block::unfolded),
-            it -> new ArrayAdjacency.Batch(it.nodes, it.targets, it.values, it.nulls));
+            edges, it -> new ArrayAdjacency.Batch(it.nodes, it.targets, it.values, it.nulls));
     return ArrayAdjacency.of(Iterators.toList(batches), shift, localBound(bound));
   }
 

@@ -98,11 +98,7 @@ final class LocalRounds {
       markTargets(frontier.getInt(at));
     }
     values.marks.moveTo(frontier);
-    if (rule == null || nulls[0]) {
-      values.offerAllNull(frontier.elements(), 0, frontier.size());
-    } else {
-      values.offerAll(frontier.elements(), 0, frontier.size(), rule.advance(codes[0]));
-    }
+    offerAlike(frontier.elements(), 0, frontier.size(), codes[0], nulls[0]);
   }
 
   private void markTargets(int node) {
@@ -118,12 +114,22 @@ final class LocalRounds {
   private void spread(int node, long code, boolean isNull) {
     int from = graph.start(node);
     int to = graph.end(node);
-    if (rule == null || isNull) {
-      values.offerAllNull(graph.targets(node), from, to);
-    } else if (from < to && rule.readsWeights()) {
+    if (from == to) {
+      return;
+    }
+    if (rule != null && !isNull && rule.readsWeights()) {
       spreadWeighted(rule, node, rule.scaled(code));
-    } else if (from < to) {
-      values.offerAll(graph.targets(node), from, to, rule.advance(code));
+    } else {
+      offerAlike(graph.targets(node), from, to, code, isNull);
+    }
+  }
+
+  /** There must be an edge, since a value may overflow only if one is followed. */
+  private void offerAlike(int[] targets, int from, int to, long code, boolean isNull) {
+    if (rule == null || isNull) {
+      values.offerAllNull(targets, from, to);
+    } else {
+      values.offerAll(targets, from, to, rule.advance(code));
     }
   }
 

@@ -55,7 +55,7 @@ final class NodeValues {
     }
   }
 
-  /** Of a node that has a row. */
+  /** Also true of a node that has no row. */
   boolean isNull(int node) {
     return (status[node] & VALUE) == 0;
   }
@@ -75,7 +75,7 @@ final class NodeValues {
     boolean mayImprove = code < worst;
     for (int edge = from; edge < to; edge++) {
       // A first value is only stored, so the processor need not wait for the old one.
-      if ((status[targets[edge]] & VALUE) == 0) {
+      if (isNull(targets[edge])) {
         accept(targets[edge], code);
       } else if (mayImprove) {
         offer(targets[edge], code);
@@ -84,7 +84,7 @@ final class NodeValues {
   }
 
   void offer(int node, long code) {
-    if (code < best[node] || (code == Long.MAX_VALUE && (status[node] & VALUE) == 0)) {
+    if (code < best[node] || (code == Long.MAX_VALUE && isNull(node))) {
       accept(node, code);
     }
   }
@@ -163,7 +163,7 @@ final class NodeValues {
     if ((status[node] & QUEUED) != 0) {
       queue.add(node);
     }
-    if ((status[node] & VALUE) != 0) {
+    if (!isNull(node)) {
       best[node] = state.values[row];
       worst = Math.max(worst, best[node]);
     }
@@ -182,7 +182,7 @@ final class NodeValues {
   private void emit(int node, BlockBuilder row) {
     row.node(node);
     if (rule != null) {
-      row.markNull((status[node] & VALUE) == 0).value(rule.decode(best[node]));
+      row.markNull(isNull(node)).value(rule.decode(best[node]));
       best[node] = Long.MAX_VALUE;
     }
     status[node] = 0;

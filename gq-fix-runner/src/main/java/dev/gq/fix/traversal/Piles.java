@@ -72,11 +72,10 @@ final class Piles {
         fitting < piles[last].size() && last < MOST_PILES;
         fitting = fitting(edges)) {
       long pivot = pivot((double) fitting / piles[last].size());
-      if (pivot == Long.MIN_VALUE || !split(pivot - 1)) {
-        // The pivot is the least code, unless its node had left the pile.
-        if (split(pivot)) {
-          return;
-        }
+      boolean hasBetter = pivot > Long.MIN_VALUE && split(pivot - 1);
+      // Otherwise the pivot is the least code, unless its node had left the pile.
+      if (!hasBetter && split(pivot)) {
+        return;
       }
     }
   }

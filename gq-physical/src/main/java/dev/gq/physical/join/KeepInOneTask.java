@@ -29,8 +29,8 @@ public final class KeepInOneTask extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     LogicalPlan rewritten = plan.mapChildren(this::apply);
-    return (needsAllRows(rewritten) && isSmallIteration(rewritten.children().head()))
-            || totalsFewNodes(rewritten)
+    return needsAllRows(rewritten)
+            && isSmallIteration(rewritten.children().head(), rewritten instanceof Aggregate)
         ? rewritten.mapChildren(KeepInOneTask::coalesced)
         : rewritten;
   }
@@ -40,32 +40,26 @@ public final class KeepInOneTask extends Rule<LogicalPlan> {
         || (plan instanceof Aggregate aggregate && aggregate.groupingExpressions().isEmpty());
   }
 
-  /** However many edges led to them, one task computes so few nodes, and totals them in no time. */
-  private static boolean totalsFewNodes(LogicalPlan plan) {
-    if (!(plan instanceof Aggregate)
-        || !needsAllRows(plan)
-        || plan.conf().autoBroadcastJoinThreshold() < 0) {
-      return false;
-    }
-    LogicalPlan source = Lookups.source(plan.children().head());
-    return source instanceof DriverRows nodes
-        && nodes.hasOneSource()
-        && source.maxRows().exists(rows -> (Long) rows <= MOST_TOTALLED_NODES);
-  }
-
   /** With one row per node, the result has no more rows than the inputs. */
-  private static boolean isSmallIteration(LogicalPlan plan) {
+  private static boolean isSmallIteration(LogicalPlan plan, boolean isTotalled) {
     LogicalPlan source = Lookups.source(plan);
     if (source instanceof Join join) {
-      return isSmallIteration(join.left()) && Lookups.of(join).isPresent();
+      return isSmallIteration(join.left(), false) && Lookups.of(join).isPresent();
     }
-    if (source instanceof DriverRows) {
-      long most = plan.conf().autoBroadcastJoinThreshold() / ROW_BYTES;
+    if (source instanceof DriverRows lookups) {
+      long most =
+          mostRows(plan.conf().autoBroadcastJoinThreshold(), isTotalled && lookups.hasOneSource());
       return source.maxRows().exists(rows -> (Long) rows <= most);
     }
     return source instanceof NodeSource nodes
         && nodes.hasOneRowPerNode()
         && ScalaInterop.list(source.children()).stream().allMatch(Lookups::isSmall);
+  }
+
+  /** However many edges led to them, one task computes the nodes of one source, and totals them. */
+  private static long mostRows(long threshold, boolean totalsOneSource) {
+    long most = threshold / ROW_BYTES;
+    return totalsOneSource && threshold >= 0 ? Math.max(most, MOST_TOTALLED_NODES) : most;
   }
 
   /** Below the projections and filters, so that they share generated code with what reads them. */
